@@ -1,0 +1,28 @@
+"""The two kinds of expected failure. Neither ever shows a traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class UserError(Exception):
+    """Wrong usage or invalid reference data: the command stops with status 2."""
+
+
+class BadFile(Exception):
+    """A file that can't be used. It goes to mart_problem, and the build goes on."""
+
+    def __init__(self, code: str, message: str, severity: str = "error") -> None:
+        super().__init__(message)
+        self.code, self.severity = code, severity
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence to append to a message, or nothing where no name is close."""
+    by_lower = {name.lower(): name for name in known}
+    word = word.lower()
+    close = [name for name in sorted(by_lower) if word in name][:5]
+    close = close or difflib.get_close_matches(word, by_lower, n=3)
+    if not close:
+        by_tail = {name.rpartition("/")[2]: name for name in by_lower}
+        close = [by_tail[tail] for tail in difflib.get_close_matches(word, by_tail, n=3)]
+    return f" Did you mean {' or '.join(by_lower[name] for name in close)}?" if close else ""

@@ -1,0 +1,52 @@
+"""CSV and TSV as spreadsheets save them, for reference tables and published ones alike."""
+
+import csv
+import io
+import re
+from collections import Counter
+
+from pipeline.errors import BadFile
+from pipeline.read.values import tidy
+
+_DELIMITERS = ("\t", ";", ",", "|")
+
+
+def read_delimited(text: str) -> list[tuple[int, list[str]]]:
+    """Each row that isn't blank or a comment, with the line that it starts on."""
+    text = re.sub(r"\r+\n?", "\n", text.rstrip("\x1a"))
+    if stated := re.match(r'"?sep=(.)"?.*', text):
+        delimiter, text = stated[1], text[stated.end() :]
+    else:
+        delimiter = _sniff(text)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t")
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            if any(delimiter in rest and "\n" in rest for rest in cells) and text.count('"') % 2:
+                raise csv.Error("a quote is never closed")
+            cells = [_unescape(tidy(cell)) for cell in cells]
+            if any(cells) and not (cells[0].startswith("#") and not any(cells[1:])):
+                rows.append((line, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise BadFile("invalid_csv", f"line {line}: not valid CSV ({error}). Check its quotes.") from error
+    return rows
+
+
+def _sniff(text: str) -> str:
+    """The delimiter on which most early lines agree. Commas lose ties, as they are also decimal marks."""
+    lines = [line for line in re.sub(r'"[^"]*"', "", text[:65536]).split("\n") if line.strip()][:20]
+
+    def agreement(delimiter: str) -> tuple[int, int]:
+        counts = Counter(line.count(delimiter) for line in lines if delimiter in line)
+        return sum(counts.values()), max(counts.values(), default=0)
+
+    best = max(_DELIMITERS, key=agreement)
+    return best if agreement(best)[0] else ","
+
+
+def _unescape(cell: str) -> str:
+    """Undoes the two ways of keeping a spreadsheet from taking text for a formula or a number."""
+    if found := re.fullmatch(r'="(.*)"', cell):
+        return found[1]
+    return cell[1:] if re.match(r"'[=+@-]", cell) else cell

@@ -1,0 +1,204 @@
+"""The tables in a Markdown or HTML page, with each cell as a reader sees it."""
+
+import re
+from dataclasses import dataclass, field
+from html.parser import HTMLParser
+
+from markdown_it import MarkdownIt
+
+from pipeline.read.text import split_lines
+from pipeline.read.values import tidy
+
+Content = tuple[str, str | None]  # a cell's text and its link
+
+_MARKDOWN = MarkdownIt("commonmark").enable("strikethrough")
+_RULE_CELL = re.compile(r"\s*:?-+:?\s*")
+_BAR = re.compile(r"(?<!\\)\|")
+_TAGS = [
+    "a",
+    "b",
+    "big",
+    "br",
+    "center",
+    "code",
+    "del",
+    "div",
+    "em",
+    "font",
+    "i",
+    "img",
+    "ins",
+    "kbd",
+    "mark",
+    "p",
+    "s",
+    "small",
+    "span",
+    "strike",
+    "strong",
+    "sub",
+    "sup",
+    "u",
+]
+_MAX_SPAN = 100
+_MAX_CELL = 4000
+
+
+@dataclass
+class Grid:
+    heading: str = ""
+    caption: str = ""
+    rows: list[tuple[int, list[Content]]] = field(default_factory=list)
+
+
+class _Html(HTMLParser):
+    """Collects tables, and the text outside them."""
+
+    def __init__(self, first_line: int = 1) -> None:
+        super().__init__()
+        self.first_line = first_line
+        self.grids: list[Grid] = []
+        self.text: list[str] = []
+        self.link: str | None = None
+        self.heading = ""
+        self.n_hidden = 0
+        self.spans: tuple[int, int] | None = None  # set while a cell is open
+        self.from_above: dict[int, tuple[int, Content]] = {}
+
+    def take(self) -> Content:
+        content = tidy("".join(self.text)), self.link
+        self.text, self.link, self.n_hidden = [], None, 0
+        return content
+
+    def fill_from_above(self, row: list[Content]) -> None:
+        while len(row) in self.from_above:
+            n_left, content = self.from_above.pop(len(row))
+            if n_left > 1:
+                self.from_above[len(row)] = n_left - 1, content
+            row.append(content)
+
+    def close_cell(self) -> None:
+        if self.spans:
+            (n_rows, n_columns), content, row = self.spans, self.take(), self.grids[-1].rows[-1][1]
+            self.fill_from_above(row)
+            for _ in range(n_columns):
+                if n_rows > 1:
+                    self.from_above[len(row)] = n_rows - 1, content
+                row.append(content)
+            self.fill_from_above(row)
+            self.spans = None
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given = {name: value or "" for name, value in attrs}
+        if tag in ("table", "tr", "td", "th"):
+            self.close_cell()
+        if tag == "table":
+            self.grids.append(Grid(self.heading))
+            self.from_above = {}
+        elif tag == "tr" and self.grids:
+            self.grids[-1].rows.append((self.first_line + self.getpos()[0] - 1, []))
+        elif tag in ("td", "th") and self.grids and self.grids[-1].rows:
+            self.take()
+            self.spans = _span(given.get("rowspan", "")), _span(given.get("colspan", ""))
+        elif re.fullmatch(r"h\d|caption", tag) and not self.spans:
+            self.take()
+        elif tag == "a":
+            self.link = self.link or (None if self.n_hidden else given.get("href"))
+        elif tag in ("sup", "script", "style"):
+            self.n_hidden += 1
+        elif tag in ("br", "p", "div"):
+            self.text.append(" ")
+        elif tag not in _TAGS and self.spans:
+            self.text.append(self.get_starttag_text() or "")
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in ("table", "tr", "td", "th"):
+            self.close_cell()
+        elif re.fullmatch(r"h\d", tag) and not self.spans:
+            self.heading = self.take()[0]
+        elif tag == "caption" and self.grids:
+            self.grids[-1].caption = self.take()[0]
+        elif tag in ("sup", "script", "style"):
+            self.n_hidden = max(0, self.n_hidden - 1)
+
+    def handle_data(self, data: str) -> None:
+        if not self.n_hidden:
+            self.text.append(data)
+
+    def parse_marked_section(self, i: int, report: int = 1) -> int:
+        return i + 3  # the standard parser asserts on a malformed `<![`
+
+
+def _span(text: str) -> int:
+    return min(max(int(text), 1), _MAX_SPAN) if re.fullmatch(r"[0-9]{1,6}", text) else 1
+
+
+def _inline(markdown: str) -> Content:
+    markdown = re.sub(r"\[\^\w+\]", "", markdown[:_MAX_CELL].strip())
+    if not re.search(r"[*_`\[<\\&~]", markdown):
+        return tidy(markdown), None
+    parser = _Html()
+    parser.feed(_MARKDOWN.renderInline(markdown))
+    parser.close()
+    return parser.take()
+
+
+def _cells(line: str) -> list[str]:
+    return _BAR.split(re.sub(r"^\||(?<!\\)\|$", "", line.strip().lstrip("> ")))
+
+
+def _is_rule(line: str) -> bool:
+    return "|" in line and all(_RULE_CELL.fullmatch(cell) for cell in _cells(line))
+
+
+def _unflatten(line: str) -> list[str]:
+    """Splits a line on which a table lost its line breaks: the rule's width says where rows end."""
+    if "| |" not in line or not re.search(r"\| ?:?---", line) or _is_rule(line):
+        return [line]
+    parts, lines, start, index = _BAR.split(line), [], 0, 1
+    while index < len(parts):
+        width = 0
+        while index + width < len(parts) and re.fullmatch(r"\s*:?---+:?\s*", parts[index + width]):
+            width += 1
+        first = index - width - 1
+        if width < 2 or first <= start or parts[index - 1].strip():
+            index += max(width, 1)
+            continue
+        lines += re.split(r" (?=#+ )", "|".join(parts[start:first]))
+        while first + width < len(parts):
+            lines.append("|" + "|".join(parts[first : first + width]) + "|")
+            start = first + width
+            if parts[start].strip():
+                break
+            first = start + 1
+        lines.append("")
+        index = start + 1
+    return [*lines, "|".join(parts[start:])]
+
+
+def markup_grids(text: str) -> list[Grid]:
+    lines = [(n, part) for n, line in enumerate(split_lines(text), 1) for part in _unflatten(line)]
+    grids: list[Grid] = []
+    heading, index = "", 0
+    while index < len(lines):
+        number, line = lines[index]
+        end = index + 1
+        if "<table" in line.lower():
+            end = next((i + 1 for i in range(index, len(lines)) if "</table" in lines[i][1].lower()), len(lines))
+            parser = _Html(number)
+            parser.heading = heading
+            parser.feed("\n".join(part for _, part in lines[index:end]))
+            parser.close()
+            parser.close_cell()
+            grids += parser.grids
+        elif "|" in line and end < len(lines) and _is_rule(lines[end][1]):
+            while end < len(lines) and "|" in lines[end][1]:
+                end += 1
+            rows = [(n, [_inline(c) for c in _cells(row)]) for n, row in lines[index:end] if not _is_rule(row)]
+            grids.append(Grid(heading, "", rows))
+        elif found := re.match(r"\s*(?:#+ |<h\d>)(.*)", line):
+            heading = _inline(found[1])[0]
+        elif grids and line.strip() and grids[-1].heading == heading and not grids[-1].caption:
+            grids[-1].caption = _inline(line)[0]
+        index = end
+    return grids

@@ -1,0 +1,65 @@
+"""Recognises what other evaluation tools write, so that it is named and never misread."""
+
+import re
+from typing import Any
+
+from pipeline.errors import BadFile
+
+_JSON_KEYS = {
+    "Inspect": {"eval", "status", "version"},
+    "MTEB": {"mteb_version"},
+    "Every Eval Ever": {"schema_version", "evaluation_results"},
+    "HELM": {"adapter_spec"},
+}
+_TEXT_SIGNS = {
+    "OpenCompass": re.compile(r"^\W*dataset\W+version\W+metric\W+mode\b", re.MULTILINE),
+    "lighteval": re.compile(r"^\|\s*(lighteval|leaderboard|community|extended|original)[:|]\w+[:|]", re.MULTILINE),
+}
+
+
+def other_tool(tool: str) -> BadFile:
+    return BadFile(
+        "other_tool",
+        f"is output of {tool}, not of lm-evaluation-harness, and its scores are not comparable. "
+        "To list them as published numbers, put a table of them in raw/reported/.",
+    )
+
+
+def refuse_known_tool(document: Any) -> None:
+    if isinstance(document, dict):
+        for tool, keys in _JSON_KEYS.items():
+            if keys <= document.keys():
+                raise other_tool(tool)
+    elif isinstance(document, list) and document and isinstance(document[0], dict):
+        if {"name", "sum_squared"} <= document[0].keys() or {"instance_id", "stats"} <= document[0].keys():
+            raise other_tool("HELM")
+
+
+def refuse_known_text(text: str) -> None:
+    for tool, sign in _TEXT_SIGNS.items():
+        if sign.search(text):
+            raise other_tool(tool)
+
+
+def refuse_lookalike(results: Any, config: dict[str, Any], has_config_general: bool) -> None:
+    """Refuses a file that has a `results` key, but not the harness's."""
+    if not isinstance(results, dict):
+        raise _reshaped()
+    if "annotator_model" in config:
+        raise other_tool("Evalchemy")
+    is_piped = has_config_general or any(task.count("|") in (1, 2) for task in results)
+    if is_piped and results and not any(task.startswith("harness|") for task in results):
+        raise other_tool("lighteval")
+    for entry in results.values():
+        if type(entry) is dict and "alias" not in entry:
+            nested = [isinstance(value, dict | list) for value in entry.values()]
+            if nested and all(nested):
+                raise _reshaped()
+
+
+def _reshaped() -> BadFile:
+    return BadFile(
+        "reshaped_results",
+        "has a `results` block with lists or further nesting where the harness writes numbers, so a fork "
+        "or a script has reshaped it. Use the file that the harness wrote.",
+    )

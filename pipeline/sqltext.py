@@ -1,0 +1,25 @@
+"""Quoting, for the few places where SQL takes no parameter: names, comments and file paths."""
+
+import glob
+from collections.abc import Sequence
+from pathlib import Path
+
+# A spreadsheet runs a cell that starts with one of these.
+FORMULA_STARTS = "=+-@\t\r"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: object) -> str:
+    return "'" + str(text).replace("'", "''").replace("\0", "") + "'"
+
+
+def as_spreadsheet_text(text: str) -> str:
+    return f"'{text}" if text and text[0] in FORMULA_STARTS else text
+
+
+def read_parquet(paths: Sequence[Path]) -> str:
+    listed = ", ".join(literal(glob.escape(str(path.absolute()))) for path in paths)
+    return f"select * from read_parquet([{listed}], hive_partitioning = false)"
