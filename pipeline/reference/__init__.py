@@ -1,0 +1,1 @@
+"""The tables that a maintainer edits: floors, recipes, boards, models and prices."""

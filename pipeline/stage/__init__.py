@@ -1,0 +1,1 @@
+"""Turns the files under raw/ into validated Parquet, redoing only what changed."""

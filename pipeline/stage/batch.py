@@ -1,0 +1,135 @@
+"""Stages one batch of files. This one function runs in-process, in local workers and on a cluster."""
+
+import os
+import uuid
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from pipeline.declare import Row
+from pipeline.errors import BadFile, UserError
+from pipeline.read import secrets
+from pipeline.read.recognise import is_unrelated, read_file
+from pipeline.read.rows import Item, Problem, Rows
+from pipeline.stage.cache import Batch
+from pipeline.stage.scan import RawFile, stamp_of, unreadable
+from pipeline.stage.validate import flatten, validate
+
+_ITEMS_PER_PART = 100_000
+
+
+class _Writer:
+    """Validates a batch's tables and writes them, keeping no more than two parts' items in memory."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
+        self.written: list[Path] = []
+        self.problems: list[Row] = []
+        self.kept_items: list[Item] = []
+        self.file_items: list[Item] = []  # these two are dropped if the log turns out to be damaged
+        self.file_parts: list[Path] = []
+
+    def write(self, row_type: type[Row], rows: Sequence[Row], part: str = "") -> Path:
+        frame, problems = validate(row_type, flatten(row_type, rows))
+        self.problems += problems
+        return write_parquet(frame, Path(self.batch.folder, f"{row_type.table}-{self.batch.name}{part}.parquet"))
+
+    def write_items(self, items: list[Item]) -> Path:
+        path = self.write(Item, items, f"-{len(self.written) + len(self.file_parts)}")
+        items.clear()
+        return path
+
+    def add_item(self, item: Item) -> None:
+        self.file_items.append(item)
+        if len(self.file_items) >= _ITEMS_PER_PART:
+            self.file_parts.append(self.write_items(self.file_items))
+
+    def end_file(self, is_good: bool) -> None:
+        if is_good:
+            self.written += self.file_parts
+            self.kept_items += self.file_items
+        else:
+            for path in self.file_parts:
+                path.unlink()
+        self.file_items, self.file_parts = [], []
+        if len(self.kept_items) >= _ITEMS_PER_PART:
+            self.written.append(self.write_items(self.kept_items))
+
+    def finish(self, tables: dict[type[Row], list[Row]]) -> list[Path]:
+        if self.kept_items:
+            self.written.append(self.write_items(self.kept_items))
+        self.problems += tables.pop(Problem, [])
+        self.written += [self.write(row_type, rows) for row_type, rows in tables.items() if rows]
+        if self.problems:
+            self.written.append(self.write(Problem, list(self.problems)))
+        return self.written
+
+
+def write_parquet(frame: pl.DataFrame, path: Path) -> Path:
+    """Writes beside the path and renames, as the old file may be linked into the marts."""
+    partial = path.with_name(f"partial-{uuid.uuid4().hex}")
+    try:
+        frame.write_parquet(partial, compression="snappy")
+        partial.replace(path)
+    except (OSError, pl.exceptions.ComputeError) as error:
+        partial.unlink(missing_ok=True)
+        raise UserError(f"can't write to {path.parent}: {error}. Is the disk full?") from None
+    return path
+
+
+def stage_batch(batch: Batch) -> None:
+    if batch.is_reference:
+        from pipeline.reference.load import load_reference
+
+        frames = load_reference(batch.files)
+        folder = Path(batch.folder)
+        batch.record([write_parquet(f, folder / f"{table}-{batch.name}.parquet") for table, f in frames.items()])
+        return
+    writer = _Writer(batch)
+    tables: defaultdict[type[Row], list[Row]] = defaultdict(list)
+    for file in batch.files:
+        for row_type, rows in _read(file, writer).tables.items():
+            tables[row_type] += rows
+    batch.record(writer.finish(tables))
+
+
+def _read(file: RawFile, writer: _Writer) -> Rows:
+    name = file.name.encode(errors="backslashreplace").decode()
+    source_file = secrets.redact_path(name)
+    rows, fault = Rows(source_file), file.fault
+    try:
+        if file.area == "reference" and not fault:
+            if not is_unrelated(name.rpartition("/")[2]):
+                fault = "warning", "unknown_reference", "is not one of the reference tables. Check its name."
+        elif not fault:
+            read_file(file.path, file.area, rows, writer.add_item)
+    except BadFile as error:
+        fault = error.severity, error.code, secrets.redact(str(error))
+    except OSError as error:
+        fault = "error", "unreadable", unreadable(error)
+    except UserError:
+        raise
+    except Exception as error:  # one file, however strange, never stops the others
+        fault = "error", "unreadable", f"could not be read ({type(error).__name__}). Please report this file."
+    if not file.fault and _has_changed(file):
+        fault = (
+            "error",
+            "still_being_written",
+            "changed while it was being read. Build again once it is done.",
+        )
+    if fault:
+        rows = Rows(source_file)
+        rows.report(*fault)
+    if source_file != name:
+        rows.report("warning", "secret", f"its name {secrets.WARNING}")
+    writer.end_file(is_good=not fault)
+    return rows
+
+
+def _has_changed(file: RawFile) -> bool:
+    try:
+        return not file.stamp.startswith(stamp_of(file.name, os.stat(file.path)))
+    except OSError:
+        return True

@@ -1,0 +1,128 @@
+"""Decides which staged batches still stand, and which files must be read again."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline import __version__, resources
+from pipeline.stage.scan import RawFile, digest
+
+_FILES_PER_BATCH = 1000
+_BYTES_PER_BATCH = 256 * 2**20
+_MAX_SMALL_BATCHES = 16
+LOCK = "build.lock"
+BUILT = "built.json"
+
+
+def describe(paths: Iterable[Path]) -> dict[str, list[int]]:
+    """Enough to tell later whether generated files are as they were left."""
+    return {path.name: [(status := path.stat()).st_size, status.st_mtime_ns] for path in paths}
+
+
+def is_intact(folder: Path, described: dict[str, list[int]]) -> bool:
+    try:
+        return describe(folder / name for name in described) == described
+    except OSError:
+        return False
+
+
+def code_version(*folders: Path) -> str:
+    """Changes with the code, so that an upgrade never meets files made in another format."""
+    files = sorted(path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".sql", ".toml"))
+    return digest(__version__, (resources.PACKAGE / "declare.py").read_bytes(), [path.read_bytes() for path in files])
+
+
+class Batch(NamedTuple):
+    folder: str
+    code: str
+    name: str
+    files: list[RawFile]
+    is_reference: bool = False
+
+    @property
+    def receipt(self) -> Path:
+        return Path(self.folder, f"batch-{self.name}.json")
+
+    def record(self, written: list[Path]) -> None:
+        """Written last: a batch without its receipt was interrupted, and is staged again."""
+        receipt = {
+            "code": self.code,
+            "stamps": [file.stamp for file in self.files],
+            "outputs": describe(written),
+        }
+        self.receipt.write_text(json.dumps(receipt), encoding="utf-8")
+
+    def outputs(self) -> list[Path]:
+        return [Path(self.folder, name) for name in json.loads(self.receipt.read_bytes())["outputs"]]
+
+
+def plan(
+    files: list[RawFile], reference: list[RawFile], folder: Path, reuse: Path | None
+) -> tuple[list[Batch], list[Batch]]:
+    """The batches in `reuse` that stand, and the new ones to stage in `folder`."""
+    code = code_version(*(resources.PACKAGE / name for name in ("read", "reference", "stage")))
+    waiting = {file.stamp: file for file in (*reference, *files)}
+    reference_stamps = [file.stamp for file in reference]
+    kept = []
+    for path in sorted(reuse.glob("batch-*.json")) if reuse else []:
+        try:
+            receipt = json.loads(path.read_bytes())
+            stamps = receipt["stamps"]
+            is_reference = stamps[0] in reference_stamps
+            stands = receipt["code"] == code and all(stamp in waiting for stamp in stamps)
+            if (
+                stands
+                and is_intact(path.parent, receipt["outputs"])
+                and (stamps == reference_stamps or not is_reference)
+            ):
+                members = [waiting.pop(stamp) for stamp in stamps]
+                kept.append(Batch(str(path.parent), code, path.stem.removeprefix("batch-"), members, is_reference))
+        except (OSError, ValueError, LookupError, TypeError):
+            continue
+    # Adding files one at a time must not leave one Parquet file for each.
+    small = [batch for batch in kept if _is_small(batch)]
+    if len(small) > _MAX_SMALL_BATCHES and waiting:
+        kept = [batch for batch in kept if not _is_small(batch)]
+        waiting |= {file.stamp: file for batch in small for file in batch.files}
+
+    def new(members: list[RawFile], is_reference: bool = False) -> Batch:
+        return Batch(str(folder), code, digest(code, [file.stamp for file in members]), members, is_reference)
+
+    batches = [new(reference, is_reference=True)] if reference_stamps[0] in waiting else []
+    rest = [file for file in files if file.stamp in waiting]
+    # Logs go apart, so that editing a small file beside them never has them read again.
+    for is_log in (True, False):
+        batches += map(new, _split(file for file in rest if _looks_like_log(file) == is_log))
+    return kept, batches
+
+
+def _is_small(batch: Batch) -> bool:
+    is_few = len(batch.files) < _FILES_PER_BATCH // 10 and not batch.is_reference
+    return is_few and sum(file.size for file in batch.files) < _BYTES_PER_BATCH // 20
+
+
+def _looks_like_log(file: RawFile) -> bool:
+    return file.size > 4 * 2**20 or "samples_" in file.name.rpartition("/")[2]
+
+
+def _split(files: Iterable[RawFile]) -> Iterator[list[RawFile]]:
+    members: list[RawFile] = []
+    size = 0
+    for file in files:
+        members.append(file)
+        size += file.size
+        if len(members) >= _FILES_PER_BATCH or size >= _BYTES_PER_BATCH:
+            yield members
+            members, size = [], 0
+    if members:
+        yield members
+
+
+def sweep(folder: Path, batches: list[Batch]) -> None:
+    """Removes what no batch needs: outdated tables, and whatever an interrupted build left."""
+    needed = {path.name for batch in batches for path in (batch.receipt, *batch.outputs())}
+    for pattern in ("*-*.parquet", "batch-*.json", "partial-*"):
+        for path in folder.glob(pattern):
+            if path.name not in needed:
+                path.unlink(missing_ok=True)

@@ -1,0 +1,94 @@
+"""Flattens rows with polars and validates them with pandera, against their one declaration."""
+
+import datetime as dt
+import functools
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any
+
+import pandera.polars as pa
+import polars as pl
+from pandera.errors import SchemaErrors
+
+from pipeline.declare import Must, Row, columns
+from pipeline.read.rows import Problem
+
+_TYPES: dict[type, Any] = {
+    str: pl.String,
+    int: pl.Int64,
+    float: pl.Float64,
+    bool: pl.Boolean,
+    dt.date: pl.Date,
+    dt.datetime: pl.Datetime("us"),
+}
+
+
+def flatten(row_type: type[Row], rows: Sequence[Row]) -> pl.DataFrame:
+    series = []
+    for column in columns(row_type):
+        values = list(map(attrgetter(column.name), rows))
+        try:
+            series.append(pl.Series(column.name, values, _TYPES[column.type]))
+        except UnicodeError:  # JSON can spell half a character
+            values = [value and value.encode(errors="replace").decode() for value in values]
+            series.append(pl.Series(column.name, values, pl.String))
+    return pl.DataFrame(series)
+
+
+def _check(must: Must) -> pa.Check:
+    passes = pl.sql_expr(must.condition).fill_null(True)
+    return pa.Check(lambda data: data.lazyframe.select(passes), error=must.expected)
+
+
+@functools.cache
+def _schema(row_type: type[Row]) -> pa.DataFrameSchema:
+    return pa.DataFrameSchema(
+        {
+            column.name: pa.Column(_TYPES[column.type], list(map(_check, column.checks)), column.nullable)
+            for column in columns(row_type)
+        },
+        unique=list(row_type.key) or None,
+    )
+
+
+def validate(row_type: type[Row], frame: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
+    """Reports every failure. A bad value is blanked, or takes its row with it where the row needs it."""
+    try:
+        return _schema(row_type).validate(frame, lazy=True), []
+    except SchemaErrors as errors:
+        failures = errors.failure_cases.select("index", "column", "check").sort("index", "column", "check")
+    nullable = {column.name for column in columns(row_type) if column.nullable}
+    problems, dropped = [], set()
+    blanked: dict[str, list[int]] = {}
+    first_with_key: dict[tuple[Any, ...], str] = {}
+    for index, column, check in failures.iter_rows():
+        row = frame.row(index, named=True)
+        place = row_type.place.format(**row)
+        if "uniqueness" in check:
+            key = tuple(row[name] for name in row_type.key)
+            if key not in first_with_key:
+                first_with_key[key] = place
+                continue
+            repeated = ", ".join(part for part in key if isinstance(part, str))
+            message = f"{place}: duplicate of {first_with_key[key]} ({repeated}). Keep one of them."
+            column = None
+        elif check == "not_nullable" and row[column] is not None:
+            continue  # NaN, which the column's own check reports
+        else:
+            subject = place if column == "value" else f"{place}: {column}".removeprefix(": ")
+            fault = "is missing. Fill it in" if check == "not_nullable" else f"is {_show(row[column])}, {check}"
+            message = f"{subject} {fault}."
+        problems.append(Problem(row["source_file"], "error", "bad_value" if column else "duplicate", message))
+        if column in nullable:
+            blanked.setdefault(column, []).append(index)
+        else:
+            dropped.add(index)
+    position = pl.int_range(pl.len())
+    frame = frame.with_columns(
+        pl.when(~position.is_in(indexes)).then(name).alias(name) for name, indexes in blanked.items()
+    )
+    return frame.filter(~position.is_in(sorted(dropped))), problems
+
+
+def _show(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)[:80]
