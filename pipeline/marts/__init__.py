@@ -1,0 +1,1 @@
+"""Runs the steps that make the marts, and puts the result in place."""

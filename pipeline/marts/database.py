@@ -1,0 +1,66 @@
+"""The in-memory database in which the steps run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import msgspec
+
+from pipeline.declare import SQL_TYPES, Row, columns
+from pipeline.marts import sqlfile
+from pipeline.read.rows import STAGED, Problem
+from pipeline.reference.tables import REFERENCE
+from pipeline.sqltext import identifier, literal, read_parquet
+
+
+def empty_table(row_type: type[Row]) -> str:
+    nulls = ", ".join(f"null::{SQL_TYPES[c.type]} as {identifier(c.name)}" for c in columns(row_type))
+    return f"select {nulls} where false"
+
+
+@dataclass(frozen=True)
+class Database:
+    connection: duckdb.DuckDBPyConnection
+    staged: list[Path]
+    calibration: Path
+    is_temporary: bool = False  # for running steps over marts that are open read-only
+
+    def cursor(self) -> "Database":
+        """The same database, for use from another thread."""
+        return replace(self, connection=self.connection.cursor())
+
+    def create_table(self, name: str, definition: str) -> None:
+        self.connection.execute(f"create or replace {'temp' if self.is_temporary else ''} table {name} {definition}")
+
+    def files_of(self, table: str) -> list[Path]:
+        return [path for path in self.staged if path.name.startswith(f"{table}-")]
+
+    def load_staged(self) -> None:
+        self.connection.execute(sqlfile.macros())
+        self.connection.execute(f"create table int_step_problem as {empty_table(Problem)}")
+        for prefix, row_types in (("stg", STAGED), ("ref", REFERENCE)):
+            for row_type in row_types:
+                files = self.files_of(row_type.table)
+                select = read_parquet(files) if files else empty_table(row_type)
+                self.connection.execute(f"create table {prefix}_{row_type.table} as {select}")
+
+    def run(self, name: str) -> None:
+        self.create_table(name, f"as {sqlfile.load(name).select}")
+
+    def rows(self, query: str, *parameters: object) -> list[tuple[Any, ...]]:
+        return self.connection.execute(query, parameters).fetchall()
+
+    def create(self, row_type: type[Row], rows: Sequence[Row]) -> None:
+        self.create_table(row_type.table, f"as {empty_table(row_type)}")
+        self._insert(row_type.table, row_type, rows)
+
+    def report(self, problems: Sequence[Problem]) -> None:
+        self._insert("int_step_problem", Problem, problems)
+
+    def _insert(self, table: str, row_type: type[Row], rows: Sequence[Row]) -> None:
+        if rows:
+            shape = msgspec.json.encode([{c.name: SQL_TYPES[c.type] for c in columns(row_type)}]).decode()
+            select = f"select unnest(from_json(?, {literal(shape)}), recursive := true)"
+            self.connection.execute(f"insert into {table} {select}", [msgspec.json.encode(rows).decode()])

@@ -1,0 +1,186 @@
+"""Finds the scores in a grid: long or wide, with models as rows or as columns."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from pipeline.errors import BadFile
+from pipeline.marts.reported.labels import FOOTNOTES, Label, letters, metric_in, shots_in
+from pipeline.marts.reported.settings import Settings
+from pipeline.read import values
+
+
+class Cell(NamedTuple):
+    text: str = ""
+    link: str | None = None
+    line: int = 0
+
+
+class Found(NamedTuple):
+    """A cell that should hold a score, and what its row and column say about it."""
+
+    model: str
+    label: str
+    cell: Cell
+    extra: dict[str, Cell]  # by role, and "other" for whatever might tell equal names apart
+
+
+Grid = list[list[Cell]]
+LabelOf = Callable[[str], Label]
+
+_ROLES = {
+    "model": "model|modelname|models|modelid|name|llm|system|method",
+    "benchmark": "benchmarks?|benchmarkmetric|benchmarkname|tasks?|dataset|label|eval|evaluation",
+    "score": "score|scorepercent|value|result|(overall)?acc(uracy)?|accnorm|em",
+    "shots": "n?shots?|numfewshot|fewshot|nfewshot",
+    "metric": "metrics?",
+    "stderr": "stderr|se|standarderror",
+    "source_url": "sourceurl|sourcelink|source|url|link",
+    "source_type": "sourcetype",
+    "verified_at": "verifiedat|verified",
+    "published_at": "publishedat|published",
+    "normalized": "(is)?normali[sz]ed",
+    "params": "(model|total|n|no|num)?(size|params?|parameters)[bm]?",
+    "other": "(model)?version|(training)?tokens|checkpoint|revision|precision|quantization",
+}
+_NOT_A_BENCHMARK = re.compile(
+    r"(.*_)?(avg|average|mean|overall|total|rank|params?|parameters|size|tokens|flops|date|year|context|layers|"
+    r"memory|vram|cost|price|speed|latency|throughput|publisher|licen[cs]e|architecture|family|notes?|stderr)(_.*)?|"
+    r"id|no|index|unnamed_\d+|open|merged|flagged|moe|"
+)
+_NOT_A_MODEL = re.compile(
+    r"chance|random( baseline| guess(ing)?)?|humans?( baseline)?|majority|average|mean|total", re.I
+)
+MISSING = re.compile(r"[-–—−?/.x✘ ]*|#?n/?a|n\.a\.|nan|none|null|tbd|oom", re.IGNORECASE)
+NUMBER = re.compile(
+    r"~?\$?(?P<score>[-+−]?(?:\d[\d.,' ]*?|[.,]\d+)(?:[eE][-+]?\d+)?) ?(?P<percent>%)?"
+    r"(?: ?\(?(?:±|\+/?-) ?(?P<stderr>[\d.,]+) ?(?P<last>%)?\)?)?[*†‡§¶¹²³⁴⁵⁶⁷⁸⁹⁰ ]*(?:\[\w\]|\((?P<note>[^()]*)\))?"
+)
+
+
+def _roles(header: list[Cell]) -> dict[str, list[int]]:
+    """For each role, the columns that could have it, likeliest first."""
+    roles: dict[str, list[int]] = {}
+    for role, names in _ROLES.items():
+        patterns = [names] if "(" in names else names.split("|")
+        found = [i for p in patterns for i, cell in enumerate(header) if re.fullmatch(p, letters(cell.text))]
+        if found:
+            roles[role] = list(dict.fromkeys(found))
+    return roles
+
+
+def _is_number(cell: Cell) -> bool:
+    return bool(NUMBER.fullmatch(cell.text[:80]))
+
+
+def _from_header(grid: Grid, label_of: LabelOf) -> Grid:
+    """Drops title rows, and folds a second header row of shots or metrics into the first."""
+
+    def n_telling(row: list[Cell]) -> int:
+        if len({cell.text for cell in row} - {""}) < 2:
+            return -1
+        return len(_roles(row)) + sum(label_of(cell.text).is_known for cell in row if cell.text)
+
+    first_numbers = next((i for i, row in enumerate(grid) if i and any(map(_is_number, row))), 1)
+    start = max(range(min(first_numbers, 10)), key=lambda index: n_telling(grid[index]))
+    header, body = grid[start], grid[start + 1 :]
+    while body and any(cell.text for cell in body[0][1:]) and not any(map(_is_number, body[0])):
+        notes = [cell.text if cell.text != top.text else "" for cell, top in zip(body[0], header, strict=True)]
+        if notes[0] or not any(shots_in(note) or metric_in(note) for note in notes):
+            break
+        header = [top._replace(text=f"{top.text} {note}".strip()) for top, note in zip(header, notes, strict=True)]
+        body = body[1:]
+    names = [cell.text for cell in header]
+    return [header, *(row for row in body if [cell.text for cell in row] != names)]
+
+
+def find_scores(grid: Grid, settings: Settings, label_of: LabelOf, benchmark: str | None) -> Iterator[Found]:
+    """`benchmark` is the one that the file's name or heading gives, for a table that names none."""
+    header, *body = _from_header(grid, label_of)
+    roles = _roles(header)
+    if "score" in roles and "benchmark" not in roles and "model" not in roles and "metric" in roles:
+        roles["benchmark"] = roles.pop("metric")
+    has_known = any(label_of(cell.text).is_known for cell in header if cell.text)
+    if "score" in roles and ("benchmark" in roles or ("model" in roles and not has_known)):
+        yield from _long(body, roles, settings, settings.benchmark or benchmark)
+        return
+    known_below = [
+        sum(label_of(row[i].text).is_known for row in body if row[i].text) for i in range(min(3, len(header)))
+    ]
+    models_in = settings.models_in
+    if not models_in and (has_known or max(known_below)):
+        n_known = sum(label_of(cell.text).is_known for cell in header if cell.text)
+        models_in = "rows" if n_known >= max(known_below) else "columns"
+    if not models_in and ("model" in roles) != ("benchmark" in roles or "metric" in roles):
+        models_in = "rows" if "model" in roles else "columns"
+    if not models_in:
+        raise BadFile("ambiguous_layout", 'no benchmark is recognised. Set models_in = "rows" or "columns"')
+    if models_in == "columns":
+        first = known_below.index(max(known_below)) if max(known_below) else roles.get("benchmark", [0])[0]
+        columns = [list(column) for column in zip(header, *body, strict=True)]
+        yield from _wide([Cell("model"), *columns[first][1:]], columns[first + 1 :], settings, label_of)
+    else:
+        yield from _wide(header, body, settings, label_of)
+
+
+def _extra(row: list[Cell], roles: dict[str, list[int]], header: list[Cell] | None = None) -> dict[str, Cell]:
+    extra = {role: row[indexes[0]] for role, indexes in roles.items() if row[indexes[0]].text}
+    if "other" in roles:
+        extra["other"] = Cell(" ".join(row[index].text for index in roles["other"]).strip())
+    if header and "params" in extra and _is_number(extra["params"]):  # the unit is in the header: Size (B)
+        unit = re.search(r"[\W_]([bm])\W*$", header[roles["params"][0]].text, re.IGNORECASE)
+        extra["params"] = Cell(extra["params"].text + (unit[1] if unit else ""))
+    return extra
+
+
+def _model_name(text: str) -> str:
+    return re.sub(r"\[\d+\]$", "", text).rstrip(FOOTNOTES) or text
+
+
+def _long(body: Grid, roles: dict[str, list[int]], settings: Settings, benchmark: str | None) -> Iterator[Found]:
+    if "model" not in roles and not settings.model:
+        raise BadFile("ambiguous_layout", 'the table names no model. Set model = "…"')
+    if "benchmark" not in roles and not benchmark:
+        raise BadFile("ambiguous_layout", 'the table names no benchmark. Set benchmark = "…"')
+    for row in body:
+        extra = _extra(row, roles)
+        model = extra["model"].text if "model" in extra else settings.model or ""
+        label = extra["benchmark"].text if "benchmark" in extra else benchmark or ""
+        if not re.fullmatch("avg|average|mean", letters(label)) and label not in settings.ignore:
+            yield Found(_model_name(model), label, row[roles["score"][0]], extra)
+
+
+def _wide(header: list[Cell], body: Grid, settings: Settings, label_of: LabelOf) -> Iterator[Found]:
+    roles = _roles(header)
+    if "source_url" in roles and "source" not in letters(header[roles["source_url"][0]].text):
+        del roles["source_url"]  # a plain link column is the model's page, not the scores' source
+    is_text = (i for i in range(len(header)) if any(row[i].text and not _is_number(row[i]) for row in body))
+    name_column = roles["model"][0] if "model" in roles else next(is_text, 0)
+    taken = {name_column, *(index for indexes in roles.values() for index in indexes)}
+    # Shots and metrics may have a row of their own.
+    notes = {
+        role: row
+        for row in body
+        for role in ("shots", "metric")
+        if re.fullmatch(_ROLES[role], letters(row[name_column].text))
+    }
+    rows = [
+        row
+        for row in body
+        if row not in notes.values()
+        and any(map(_is_number, row))
+        and not _NOT_A_MODEL.fullmatch(row[name_column].text)
+        and row[name_column].text not in settings.ignore
+    ]
+    columns = []
+    for index, (label, _, _) in enumerate(header):
+        filled = [row[index] for row in rows if not MISSING.fullmatch(row[index].text)]
+        is_numeric = 2 * sum(map(_is_number, filled)) > len(filled)
+        is_unknown_score = is_numeric and index not in taken and not _NOT_A_BENCHMARK.fullmatch(values.slug(label))
+        if label and label not in settings.ignore and (label_of(label).is_known or is_unknown_score):
+            columns.append(index)
+    for row in rows:
+        extra = _extra(row, roles, header)
+        for index in columns:
+            own = {role: cells[index] for role, cells in notes.items()}
+            yield Found(_model_name(row[name_column].text), header[index].text, row[index], extra | own)

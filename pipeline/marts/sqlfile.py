@@ -1,0 +1,56 @@
+"""A file of sql/: one SELECT, under a comment that documents its table.
+
+    -- What one row is.
+    --
+    -- key: board, entry_id
+    -- references: entry_id -> dim_entry
+    -- avg: What the column holds.
+    --     An indented line goes on.
+
+Columns that mean the same in every table are documented once, in sql/_columns.toml.
+"""
+
+import functools
+import re
+import tomllib
+from typing import NamedTuple
+
+from pipeline import resources
+
+
+class SqlFile(NamedTuple):
+    name: str
+    select: str
+    description: str
+    key: list[str]
+    references: list[tuple[str, str]]
+    column_docs: dict[str, str]
+
+    def doc(self, column: str) -> str:
+        return self.column_docs.get(column) or _shared_docs()[column]
+
+
+@functools.cache
+def _shared_docs() -> dict[str, str]:
+    return tomllib.loads((resources.SQL / "_columns.toml").read_text(encoding="utf-8"))
+
+
+def macros() -> str:
+    return (resources.SQL / "_macros.sql").read_text(encoding="utf-8")
+
+
+@functools.cache
+def load(name: str) -> SqlFile:
+    text = (resources.SQL / f"{name}.sql").read_text(encoding="utf-8")
+    header = re.match(r"(--.*\n)+", text)
+    assert header, f"{name}.sql must say what a row is"
+    description, _, fields = re.sub(r"\n--  +", " ", header[0]).partition("\n--\n")
+    docs = dict(re.findall(r"^-- (\w+): (.*)", fields, re.MULTILINE))
+    return SqlFile(
+        name,
+        text[header.end() :].strip(),
+        " ".join(description.replace("--", "").split()),
+        re.findall(r"\w+", docs.pop("key", "")),
+        re.findall(r"(\w+) -> (\w+)", docs.pop("references", "")),
+        docs,
+    )

@@ -1,0 +1,100 @@
+"""Runs the steps, checks their keys, and writes a complete marts folder."""
+
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import duckdb
+
+from pipeline import __version__
+from pipeline.errors import UserError
+from pipeline.marts import sqlfile
+from pipeline.marts.database import Database
+from pipeline.marts.steps import PUBLISHED, STEPS
+from pipeline.marts.wide import wide_view
+from pipeline.sqltext import FORMULA_STARTS, as_spreadsheet_text, identifier, literal
+from pipeline.workspace import DATABASE, ITEMS
+
+
+def write_marts(staged: list[Path], calibration: Path, folder: Path) -> None:
+    config = {"temp_directory": str(folder / "spill"), "autoinstall_known_extensions": False}
+    with duckdb.connect(config=config) as connection:  # type: ignore[arg-type]
+        connection.execute(f"create macro floorboard_version() as {literal(__version__)}")
+        connection.execute(f"attach {literal(folder / DATABASE)} as marts (storage_version 'v1.2.0')")
+        db = Database(connection, staged, calibration)
+        db.load_staged()
+        # Most steps keep only one core busy, so finished tables are written on another meanwhile.
+        with ThreadPoolExecutor(1) as writer:
+            writes = []
+            for step in STEPS:
+                db.run(step) if isinstance(step, str) else step(db)
+                if step in PUBLISHED:
+                    writes.append(writer.submit(_publish, db.cursor(), sqlfile.load(step), folder))
+            for name in PUBLISHED:
+                _check(db, sqlfile.load(name))
+            views = [wide_view(db, board) for (board,) in db.rows("select board from dim_board")]
+            for view in views:
+                _write_csv(db, f"({view.select})", folder / f"{view.name}.csv")
+            for write in writes:
+                write.result()
+        _link_items(db.files_of("item"), folder / ITEMS)
+        connection.execute("use marts; begin")
+        for view in views:
+            connection.execute(f"create view {view.name} as {view.select}")
+            _comment(db, "view", view.name, view)
+        connection.execute("commit; use memory; checkpoint marts; detach marts")
+    shutil.rmtree(folder / "spill", ignore_errors=True)
+
+
+def _publish(db: Database, table: sqlfile.SqlFile, folder: Path) -> None:
+    db.connection.execute(f"begin; create table marts.{table.name} as from {table.name}")
+    _comment(db, "table", f"marts.{table.name}", table)
+    db.connection.execute("commit")
+    if table.name.startswith("mart_"):
+        db.connection.execute(f"copy {table.name} to {literal(folder / f'{table.name}.parquet')}")
+        _write_csv(db, table.name, folder / f"{table.name}.csv")
+
+
+def _comment(db: Database, kind: str, name: str, table: sqlfile.SqlFile) -> None:
+    comments = [f"comment on {kind} {name} is {literal(table.description)}"]
+    for column in db.connection.sql(f"from {name}").columns:
+        comments.append(f"comment on column {name}.{identifier(column)} is {literal(table.doc(column))}")
+    db.connection.execute(";".join(comments))
+
+
+def _write_csv(db: Database, source: str, path: Path) -> None:
+    relation, selected = db.connection.sql(f"from {source}"), []
+    for name, kind in zip(relation.columns, relation.types, strict=True):
+        value = identifier(name)
+        if kind == "VARCHAR":
+            value = f"if(ascii({value}) in {tuple(map(ord, FORMULA_STARTS))}, '''' || {value}, nullif({value}, ''))"
+        selected.append(f"{value} as {identifier(as_spreadsheet_text(name))}")
+    db.connection.execute(f"copy (select {', '.join(selected)} from {source}) to {literal(path)} (header)")
+
+
+def _check(db: Database, table: sqlfile.SqlFile) -> None:
+    checks = {}
+    if key := ", ".join(table.key):
+        has_null = " or ".join(f"{column} is null" for column in table.key)
+        checks[f"its key ({key}) is null or repeats"] = (
+            f"select {key} from {table.name} group by all having count(*) > 1 or {has_null}"
+        )
+    for column, parent in table.references:
+        checks[f"its {column} is not in {parent}"] = (
+            f"select {column} from {table.name} anti join {parent} using ({column}) where {column} is not null"
+        )
+    for fault, query in checks.items():
+        if found := db.rows(f"{query} limit 1"):
+            raise UserError(f"{table.name} failed its check, so the marts are as they were: {fault}, at {found[0]}.")
+
+
+def _link_items(files: list[Path], folder: Path) -> None:
+    """Items can run to a billion rows, so the marts share the staged files instead of copying them."""
+    if files:
+        folder.mkdir()
+    for path in files:
+        try:
+            os.link(path, folder / path.name)
+        except OSError:  # a file system without hard links
+            shutil.copyfile(path, folder / path.name)

@@ -1,0 +1,1 @@
+"""The statistics that SQL cannot do."""

@@ -1,0 +1,142 @@
+"""Fits a metabench calibration from item responses and full scores, and cross-validates it."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from pipeline.errors import UserError
+from pipeline.stats import irt, metabench
+from pipeline.stats.fair import Floats
+from pipeline.stats.metabench import Responses
+
+_MIN_MODELS = 50
+
+
+def _read(path: Path, required: set[str]) -> pl.DataFrame:
+    try:
+        with path.open("rb") as file:
+            is_parquet = file.read(4) == b"PAR1"
+        text = {"item": pl.String, "model": pl.String}
+        frame = pl.read_parquet(path, glob=False) if is_parquet else pl.read_csv(path, schema_overrides=text)
+    except (OSError, pl.exceptions.PolarsError) as error:
+        raise UserError(f"{path} can't be read as Parquet or CSV: {str(error).splitlines()[0]}") from None
+    if missing := sorted(required - set(frame.columns)):
+        raise UserError(f"{path} lacks the column {', '.join(missing)}. It needs {', '.join(sorted(required))}.")
+    return frame
+
+
+def load(responses_path: Path, scores_path: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
+    responses = _read(responses_path, {"variant", "benchmark", "model", "item", "correct"})
+    responses = responses.with_columns(pl.col("item").cast(pl.String), pl.col("correct").cast(pl.Float64, strict=False))
+    if not responses["correct"].is_in([0.0, 1.0]).fill_null(False).all():
+        raise UserError(f"{responses_path}: `correct` must be 0 or 1 in every row.")
+    benchmarks = set(responses["benchmark"]) & set(metabench.BENCHMARKS)
+    if not benchmarks:
+        raise UserError(f"{responses_path}: `benchmark` must be among {', '.join(metabench.BENCHMARKS)}.")
+    scores = _read(scores_path, {"model", *benchmarks}).unique("model", keep="first").sort("model")
+    scores = scores.with_columns(pl.col(benchmarks).cast(pl.Float64, strict=False).fill_nan(None))
+    if not 1 < (scores.select(pl.max_horizontal(benchmarks).max()).item() or 0) <= 100:
+        raise UserError(f"{scores_path}: the scores must be in percent.")
+    return responses, scores
+
+
+def answers(responses: pl.DataFrame, variant: str, benchmark: str) -> pl.DataFrame:
+    """One row per model that answered every item, and a column per item."""
+    rows = responses.filter(variant=variant, benchmark=benchmark)
+    wide = rows.pivot("item", index="model", values="correct", aggregate_function="first")
+    return wide.select("model", *sorted(wide.columns[1:])).drop_nulls().sort("model")
+
+
+def _matrix(wide: pl.DataFrame, models: pl.Series) -> Floats:
+    return np.asarray(wide.filter(pl.col("model").is_in(models.implode())).drop("model").to_numpy(), dtype=float)
+
+
+def _take(arrays: dict[str, Floats], rows: Any) -> dict[str, Floats]:
+    return {name: array[rows] for name, array in arrays.items()}
+
+
+def _cross_validate(
+    responses: Responses, scores: dict[str, Floats], folds: Any, subsets: list[tuple[str, ...]]
+) -> dict[tuple[str, ...], dict[str, Floats]]:
+    held_out: dict[tuple[str, ...], dict[str, Floats]] = {subset: {} for subset in subsets}
+    for fold in np.unique(folds):
+        train, test = folds != fold, folds == fold
+        counts = metabench.group_counts(_take(responses, train))
+        for subset in subsets:
+            chosen = {name: responses[name] for name in subset}
+            weights = metabench.fit_weights(_take(chosen, train), counts, _take(scores, train))
+            for name, predicted in metabench.predict(_take(chosen, test), counts, weights).items():
+                held_out[subset].setdefault(name, np.zeros(len(folds)))[test] = predicted
+    return held_out
+
+
+def _report(predicted: dict[str, Floats], scores: dict[str, Floats], folds: Any) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = []
+    for name, estimate in predicted.items():
+        errors, is_covered = estimate - scores[name], np.zeros(len(folds), dtype=bool)
+        for fold in np.unique(folds):  # a fold's margins come from the other folds' errors
+            table = metabench.margins(estimate[folds != fold], errors[folds != fold])
+            is_covered[folds == fold] = (np.abs(errors) <= metabench.margin_at(estimate, table))[folds == fold]
+        rows.append(
+            {
+                "benchmark": name,
+                "rmse": float(np.sqrt(np.mean(errors**2))),
+                "coverage": 100 * is_covered.mean(),
+            }
+        )
+    sources = [row for row in rows if row["benchmark"] != "mean"]
+    average = {key: float(np.mean([row[key] for row in sources])) for key in ("rmse", "coverage")}
+    return [*rows, {"benchmark": "average", **average}]
+
+
+def calibrate(
+    responses_path: Path, scores_path: Path, say: Callable[[str], None]
+) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """The calibration's arrays, and its cross-validated errors."""
+    responses, full = load(responses_path, scores_path)
+    data = hashlib.sha256(responses_path.read_bytes() + scores_path.read_bytes()).hexdigest()[:8]
+    arrays: dict[str, Any] = {"format": metabench.FORMAT, "name": f"metabench-ridge-{data}"}
+    report = []
+    for variant in sorted(set(responses["variant"])):
+        present = set(responses.filter(variant=variant)["benchmark"])
+        wide = {name: answers(responses, variant, name) for name in metabench.BENCHMARKS if name in present}
+        complete = full.drop_nulls(list(wide))
+        for name, rows in wide.items():
+            complete = complete.join(rows, on="model", how="semi", maintain_order="left")
+            scored = full.drop_nulls(name).join(rows, on="model", how="semi", maintain_order="left")
+            if len(complete) < _MIN_MODELS:
+                raise UserError(
+                    f"only {len(complete)} models have every {variant} item and score; {_MIN_MODELS} are needed."
+                )
+            arrays[f"{variant}/{name}/items"] = np.array(rows.columns[1:])
+            arrays[f"{variant}/{name}/irt"] = np.array(
+                irt.fit_items(_matrix(rows, scored["model"]), scored[name].to_numpy())
+            )
+        say(f"{variant}: fitting {len(wide)} benchmarks on {len(complete):,} models")
+        matrices = {name: _matrix(rows, complete["model"]) for name, rows in wide.items()}
+        scores = {name: complete[name].to_numpy() for name in wide}
+        scores["mean"] = np.mean(list(scores.values()), axis=0)
+        subsets = metabench.subsets(list(wide))
+        foldings = {name: complete[name].to_numpy() for name in ("fold", "fold_by_owner") if name in full.columns}
+        foldings = {name: folds for name, folds in foldings.items() if len(np.unique(folds)) > 2}
+        foldings = {"fold": np.random.default_rng(0).permutation(len(complete)) % 10} | foldings
+        held_out = {
+            name: _cross_validate(matrices, scores, folds, subsets if name == "fold" else subsets[:1])
+            for name, folds in foldings.items()
+        }
+        for name, folds in foldings.items():
+            heading = {"variant": variant, "folds": name, "n_models": len(complete)}
+            report += [heading | row for row in _report(held_out[name][subsets[0]], scores, folds)]
+        counts = metabench.group_counts(matrices)
+        arrays |= {f"{variant}/{name}/counts": values.astype(np.uint8) for name, values in counts.items()}
+        for subset in subsets:
+            prefix = f"{variant}/{'+'.join(subset)}"
+            weights = metabench.fit_weights({name: matrices[name] for name in subset}, counts, scores)
+            arrays |= {f"{prefix}/{name}/weights": values for name, values in weights.items()}
+            for name, predicted in held_out["fold"][subset].items():
+                arrays[f"{prefix}/{name}/margins"] = metabench.margins(predicted, predicted - scores[name])
+    return arrays, report

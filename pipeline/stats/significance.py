@@ -1,0 +1,30 @@
+"""Tests of a difference between two scores."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+
+Z = NormalDist().inv_cdf(0.975)
+
+
+def mcnemar(only_first: int, only_second: int) -> float:
+    """The exact two-sided p-value, from the counts of items that just one of the two got right."""
+    n = only_first + only_second
+    logs = (
+        math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1) - n * math.log(2)
+        for k in range(min(only_first, only_second) + 1)
+    )
+    return min(1.0, 2 * math.fsum(map(math.exp, logs)))
+
+
+def z_test(difference: float, stderr: float) -> float:
+    if stderr == 0:
+        return float(difference == 0)
+    return math.erfc(abs(difference) / stderr / math.sqrt(2))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    adjusted, highest = [0.0] * len(p_values), 0.0
+    for place, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        highest = adjusted[index] = max(highest, min(1.0, (len(p_values) - place) * p_values[index]))
+    return adjusted

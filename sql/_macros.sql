@@ -1,0 +1,23 @@
+-- The arithmetic that several tables share.
+
+create macro normalize(score, chance) as 100 * (score - chance) / (100 - chance);
+
+create macro denormalize(normalized, chance) as chance + normalized * (100 - chance) / 100;
+
+create macro clamp_if(clamp, normalized) as case when clamp and normalized < 0 then 0 else normalized end;
+
+-- Floating-point sums depend on the order in which threads finish. Decimal sums do not.
+create macro exact_sum(x) as sum(try_cast(x as decimal(38, 12)))::double;
+
+-- The standard error that the harness gives a mean of n outcomes of 0 or 1.
+create macro binomial_stderr(p, n) as case when n > 1 and p between 0 and 1 then sqrt(p * (1 - p) / (n - 1)) end;
+
+-- The same in percent, for a score that came without one. Half an item keeps it above zero at 0 and 100.
+create macro derived_stderr(score, n) as
+    case when n > 1 then 100 * binomial_stderr(least(greatest(score / 100, 0.5 / n), 1 - 0.5 / n), n) end;
+
+create macro entry_id_of(model, checkpoint) as md5(model || chr(10) || coalesce(checkpoint, ''))[:16];
+
+create macro folder_of(source_file) as regexp_replace(source_file, '/?[^/]*$', '');
+
+create macro full_name(model, checkpoint) as concat_ws('@', model, checkpoint);

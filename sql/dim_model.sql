@@ -1,0 +1,69 @@
+-- One row per model that has a score, a log, a price or a line of its own in models.csv.
+--
+-- key: model
+with models as (
+    select model from int_run
+    union select model from dim_log
+    union select model from mart_reported
+    union select model from mart_price
+    union select model from ref_models where not regexp_matches(model, '[*?[]')
+),
+
+-- An exact name beats a glob, and a longer glob a shorter one. An adapter or a quantisation keeps its base's line.
+lines as (
+    select
+        models.model,
+        ref_models.* exclude (model),
+        (models.model = ref_models.model, not regexp_matches(ref_models.model, '[*?[]'), length(ref_models.model), line)
+            as fit
+    from (select model, lower(model) as lowered, lower(regexp_replace(model, '(\+| \().*', '')) as base from models)
+        as models
+    inner join (select *, lower(model) as pattern from ref_models) as ref_models
+        on lowered = pattern or base glob pattern
+),
+
+-- arg_max passes over nulls, so each column comes from the best line that fills it.
+described as (
+    select
+        model,
+        arg_max(architecture, fit) as architecture,
+        arg_max(params, fit) as params,
+        arg_max(publisher, fit) as publisher,
+        max(aliases) filter (fit[1]) as aliases,
+        arg_max(training_tokens, fit) as training_tokens,
+        arg_max(context_length, fit) as context_length,
+        arg_max(release_date, fit) as release_date,
+        arg_max(licence, fit) as licence,
+        arg_max(open, fit) as open,
+        arg_max(public, fit) as public,
+        arg_max(recommended_hardware, fit) as recommended_hardware
+    from lines
+    group by model
+),
+
+from_runs as (
+    select
+        model,
+        arg_max(architecture, (coalesce(date, '-infinity'), source_file)) as architecture,
+        max(submitted_params) as submitted_params,
+        max(recorded_params) as recorded_params
+    from int_run
+    group by model
+),
+
+from_tables as (
+    select model, max(params) as params from mart_reported group by model
+)
+
+select
+    model,
+    coalesce(from_runs.architecture, described.architecture) as architecture,
+    coalesce(submitted_params, described.params, recorded_params, from_tables.params) as params,
+    publisher, aliases, training_tokens, context_length, release_date, licence, open,
+    coalesce(public, true) as public,
+    recommended_hardware
+from models
+left join described using (model)
+left join from_runs using (model)
+left join from_tables using (model)
+order by model

@@ -1,0 +1,29 @@
+-- One row per number in a results file or console table, as written there.
+--
+-- references: run_id -> dim_run
+-- task: The task as written. Console tables print aliases.
+-- metric: The metric as written.
+-- value: The number as written. Accuracies are fractions.
+-- stderr: Its standard error as written; null where there is none.
+-- n_shot: The shots as written. Old versions write 0 for every group.
+-- n_shot_used: The shots that it ran with: a group's are its tasks'.
+-- n_samples: How many items were scored.
+-- n_available: How many items the task has.
+-- version: The task's version.
+-- parent: The group that the task is directly in.
+select
+    run_id,
+    source_file,
+    task,
+    metric,
+    filter,
+    value,
+    stderr,
+    n_shot,
+    n_shot_used,
+    n_samples,
+    n_available,
+    version,
+    parent
+from stg_metric
+where run_id in (select run_id from int_run)

@@ -1,0 +1,15 @@
+-- One row per counted score, numbered for the model that estimates the missing ones.
+select
+    board,
+    entry_id,
+    benchmark,
+    dim_board.position as board_no,
+    dense_rank() over (partition by board order by entry_id) - 1 as entry_no,
+    shown.position as benchmark_no,
+    -- The raw score, but for members' own floors and clamps, which only the normalised one reflects.
+    denormalize(normalized, shown.chance) as score,
+    shown.chance
+from mart_benchmark
+inner join dim_board using (board)
+inner join dim_board_benchmark as shown using (board, benchmark)
+where counted
