@@ -1,0 +1,74 @@
+"""The command line. Commands import what they need when they run, so that --help is instant."""
+
+import contextlib
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+from pipeline import __version__
+from pipeline.cli import boards, building, prices, statistics, submissions
+from pipeline.errors import UserError
+
+_SECTIONS = {
+    "Make boards": (building.rank, building.init, building.build),
+    "Read and publish them": (
+        boards.show,
+        boards.explain,
+        boards.sql,
+        boards.export,
+        boards.site,
+        boards.diff,
+    ),
+    "Submit": (submissions.command, submissions.record, submissions.submit, submissions.check),
+    "Statistics": (statistics.compare, statistics.backtest, statistics.calibrate),
+    "Prices": (prices.import_prices, prices.cost),
+}
+
+
+class _Floorboard(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{command.name:13}", command.get_short_help_str(64)) for command in commands])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted. Nothing was replaced.", err=True)
+            ctx.exit(130)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `floorboard show | head` should
+        except (UserError, OSError) as error:
+            from pipeline.read.secrets import redact
+
+            is_system = isinstance(error, OSError) and error.strerror
+            message = ": ".join(map(str, filter(None, (error.filename, error.strerror)))) if is_system else str(error)  # type: ignore[union-attr]
+            click.echo(f"error: {redact(message)}", err=True)
+            ctx.exit(2)
+
+
+@click.group(
+    cls=_Floorboard,
+    commands=[command for commands in _SECTIONS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="floorboard")
+def cli() -> None:
+    """Leaderboards that can be trusted, from lm-evaluation-harness output.
+
+    To start, try: floorboard rank ./my-results
+    """
+
+
+def main() -> None:
+    if sys.argv[1:2] not in (["record"], ["calibrate"]):  # record's command must see the user's own settings
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small: threads only cost start-up time
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            with contextlib.suppress(ValueError):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+    cli(prog_name="floorboard")

@@ -1,0 +1,88 @@
+"""The options that commands share, and how a result is printed."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from pipeline.workspace import Workspace
+
+if TYPE_CHECKING:
+    from pipeline.present.marts import Marts
+    from pipeline.present.table import Table
+
+F = TypeVar("F", bound=Callable[..., Any])
+EXISTING = click.Path(exists=True, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+workspace_option = click.option(
+    "-C", "workspace", type=FOLDER, default=".", metavar="DIR", help="The workspace.  [default: the current folder]",
+    callback=lambda _context, _option, path: Workspace(path),
+)  # fmt: skip
+format_option = click.option(
+    "--format",
+    "style",
+    type=click.Choice(["table", "csv", "json", "markdown"]),
+    default="table",
+    help="How to print it.",
+)
+digits_option = click.option(
+    "--digits",
+    type=click.IntRange(0, 12),
+    metavar="N",
+    help="Decimals to show.  [default: 2, or all in CSV and JSON]",
+)
+
+
+def board_option(default: str | None = None) -> Callable[[F], F]:
+    shown = default or "the default in boards.toml"
+    return click.option("--board", default=default, metavar="NAME", help=f"The board.  [default: {shown}]")
+
+
+def _names(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name.strip() for text in given for name in text.split(",") if name.strip())
+
+
+def choice_options(command: F) -> F:
+    """The options that make a present.board.Choice."""
+    for option in (
+        digits_option,
+        click.option("--scores", type=click.Choice(["raw", "normalized"]), default="raw", show_default=True, help="The scale of the benchmark columns."),
+        click.option("--models", "--model", "models", multiple=True, callback=_names, metavar="A,B", help="Only these models: names or globs."),
+        click.option("--common", is_flag=True, help="Rank again on the benchmarks that all ranked rows share."),
+        click.option("--benchmarks", "--benchmark", "benchmarks", multiple=True, callback=_names, metavar="A,B", help="Rank again on these; a row needs them all."),
+        click.option("--bracket", metavar="NAME", help="Only this bracket."),
+    ):  # fmt: skip
+        command = option(command)
+    return command
+
+
+def digits_for(style: str, digits: int | None) -> int | None:
+    return 2 if digits is None and style in ("table", "markdown", "latex") else digits
+
+
+def print_table(table: "Table", style: str, digits: int | None = None) -> None:
+    """Notes go to standard error where standard output is for a program."""
+    from pipeline.present.table import render, screen_width, wrap
+
+    click.echo(render(table, style, digits, screen_width() if sys.stdout.isatty() else None), nl=False)
+    for note in table.notes if style in ("csv", "json") else []:
+        click.echo(wrap(note), err=True)
+
+
+def print_board(marts: "Marts", style: str, digits: int | None, **chosen: Any) -> None:
+    from pipeline.present.board import H_SCORE, Choice, load_board, load_h_score
+    from pipeline.present.terminal import board_text, h_score_text
+
+    choice, digits = Choice(**chosen), digits_for(style, digits)
+    if choice.board == H_SCORE:
+        table = load_h_score(marts, choice)
+        click.echo(h_score_text(table), nl=False) if style == "table" else print_table(table, style, digits)
+    elif style == "table":
+        click.echo(board_text(load_board(marts, choice), digits or 0), nl=False)
+    else:
+        board = load_board(marts, choice)
+        print_table(board.for_readers() if style == "markdown" else board.for_programs(), style, digits)

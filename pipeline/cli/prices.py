@@ -1,0 +1,78 @@
+"""The price commands."""
+
+from pathlib import Path
+
+import click
+
+from pipeline.cli.options import FILE, format_option, print_table, workspace_option
+from pipeline.errors import UserError
+from pipeline.workspace import Workspace
+
+
+@click.command("import-prices")
+@click.argument("file", type=FILE)
+@click.option(
+    "--verified-at",
+    required=True,
+    metavar="DATE",
+    help="The day on which the list was current, as YYYY-MM-DD.",
+)
+@workspace_option
+def import_prices(file: Path, verified_at: str, workspace: Workspace) -> None:
+    """Merge a LiteLLM or OpenRouter price list into prices.csv.
+
+    Delisted rows, and rows verified later than DATE, stay as they are.
+    """
+    from pipeline.read import values
+    from pipeline.submit.prices import import_prices
+
+    workspace.require_raw()
+    try:
+        day = values.date(verified_at)
+    except ValueError as error:
+        raise UserError(f"--verified-at is {verified_at}, {error}.") from None
+    counts = import_prices(workspace, file, day)
+    click.echo(
+        f"prices.csv: {', '.join(f'{count:,} {what}' for what, count in counts.items())}. Now run `floorboard build`."
+    )
+
+
+def _tokens(_context: click.Context, _option: click.Parameter, text: str) -> int:
+    from pipeline.read import values
+
+    try:
+        if (count := values.count(text)) >= 0:
+            return count
+    except ValueError:
+        pass
+    raise click.BadParameter(f"{text} is not a count such as 250000 or 2M.")
+
+
+@click.command()
+@click.option("--input-tokens", required=True, callback=_tokens, metavar="N", help="Such as 250000 or 2M.")
+@click.option("--output-tokens", required=True, callback=_tokens, metavar="N")
+@click.option("--models", "--model", "models", multiple=True, metavar="A,B", help="Only these models: names or globs.")
+@workspace_option
+@format_option
+def cost(input_tokens: int, output_tokens: int, models: tuple[str, ...], workspace: Workspace, style: str) -> None:
+    """Price a workload by model and provider, cheapest first."""
+    from pipeline.present.board import pick_models
+    from pipeline.present.marts import Marts
+    from pipeline.present.table import Table
+
+    with Marts(workspace.root) as marts:
+        rows = marts.records(
+            "select *, model as entry_id, null as checkpoint, "
+            "round((? * input_usd_per_mtok + ? * output_usd_per_mtok) / 1e6, 12) as cost_usd "
+            "from mart_price where status = 'listed' order by cost_usd, model, provider",
+            input_tokens,
+            output_tokens,
+        )
+    rows = pick_models(rows, tuple(name for text in models for name in text.split(",")), "the price list")
+    is_text = style in ("table", "markdown")
+    rates = () if is_text else ("input_usd_per_mtok", "output_usd_per_mtok")
+    table = Table.of(rows, ("model", "provider", "cost_usd", *rates, "last_verified_at"))
+    table.notes = [
+        "Confirm prices with the provider." if rows else "No price is listed. Add some with `floorboard import-prices`."
+    ]
+    print_table(table, style, 4 if is_text else None)

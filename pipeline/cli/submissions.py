@@ -1,0 +1,123 @@
+"""The submission workflow."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pipeline.cli.options import EXISTING, F, board_option, format_option, print_table, workspace_option
+from pipeline.errors import UserError
+from pipeline.workspace import Workspace
+
+_ARCHITECTURES = click.Choice(["hybrid", "rnn", "ssm", "transformer"], case_sensitive=False)
+
+
+def _submission_options(command: F) -> F:
+    for option in (
+        click.option("--source", metavar="URL", help="Where the results are posted."),
+        click.option("--harness-repo", metavar="URL", help="Where that commit is, if in a fork."),
+        click.option("--harness-commit", metavar="COMMIT", help="The harness's commit or released version."),
+        click.option("--checkpoint", help="The checkpoint, such as step22000."),
+        click.option("--params", metavar="COUNT", help="The number of parameters, such as 370M."),
+        click.option("--architecture", type=_ARCHITECTURES),
+        click.option("--model", metavar="NAME", help="The name on the board.  [default: the one in the results]"),
+    ):
+        command = option(command)
+    return command
+
+
+def _filed(workspace: Workspace, folder: Path) -> None:
+    import shlex
+
+    click.echo(f"Filed in {folder}")
+    where = [] if workspace.root == Path() else ["-C", str(workspace.root)]
+    click.echo(f"See where it would rank: {shlex.join(['floorboard', 'check', *where, str(folder)])}", err=True)
+
+
+@click.command()
+@click.argument("model_id")
+@workspace_option
+@board_option()
+def command(model_id: str, workspace: Workspace, board: str | None) -> None:
+    """Print a board's standard harness command for a model."""
+    from pipeline.submit.standard import standard_commands
+
+    click.echo("\n".join(standard_commands(workspace, board, model_id)))
+
+
+@click.command(context_settings={"allow_interspersed_args": False})
+@workspace_option
+@_submission_options
+@click.argument("words", nargs=-1, required=True, type=click.UNPROCESSED, metavar="-- COMMAND...")
+def record(workspace: Workspace, words: tuple[str, ...], **fields: Any) -> None:
+    """Run the harness, and file its output with the exact command.
+
+    The harness's version or commit is found for you. A run that fails files nothing.
+
+    \b
+    floorboard record --architecture ssm -- lm_eval --model hf \\
+        --model_args pretrained=my/model --tasks hellaswag,piqa --output_path out
+    """
+    from pipeline.submit.record import RunFailed, record
+
+    workspace.require_raw()
+    try:
+        _filed(workspace, record(workspace, list(words), fields))
+    except RunFailed as failure:
+        click.echo(f"error: the command failed with status {failure.status}, so nothing is filed.", err=True)
+        raise click.exceptions.Exit(failure.status if failure.status > 0 else 128 - failure.status) from None
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=EXISTING, metavar="PATH...")
+@workspace_option
+@click.option("--command", help="The exact command that made the results.")
+@_submission_options
+def submit(paths: tuple[Path, ...], workspace: Workspace, **fields: Any) -> None:
+    """File results that already exist, asking for what is missing.
+
+    Copies go into a new folder under raw/runs/, with secrets redacted. Nothing is overwritten.
+    """
+    from pipeline.submit.existing import gather
+    from pipeline.submit.filing import file_outputs
+
+    workspace.require_raw()
+    outputs, fields, missing = gather(paths, fields)
+    for key, question in missing.items():
+        if sys.stdin.isatty():
+            kind = _ARCHITECTURES if key == "architecture" else None
+            fields[key] = click.prompt(question, default=None if kind else "", show_default=False, type=kind, err=True)
+        elif key != "params":
+            click.echo(f"warning: no --{key.replace('_', '-')} was given, so it may not be ranked.", err=True)
+    _filed(workspace, file_outputs(workspace, outputs, fields))
+
+
+@click.command()
+@click.argument("path", type=EXISTING)
+@workspace_option
+@board_option()
+@format_option
+def check(path: Path, workspace: Workspace, board: str | None, style: str) -> None:
+    """Judge one submission without changing the workspace.
+
+    PATH is its folder, inside raw/ or anywhere else. Exits with 1 if it can't be ranked or has an error.
+    """
+    from pipeline import scratch
+    from pipeline.present.marts import Marts
+    from pipeline.present.verdict import judge
+
+    if not workspace.root.is_dir():
+        raise UserError(f"{workspace.root} does not exist.")
+    files, own = scratch.with_submission(workspace, path)
+    with (
+        scratch.scratch_build(workspace, files, workspace.staged.absolute()) as folder,
+        Marts(folder) as marts,
+    ):
+        verdict = judge(marts, marts.board(board), own)
+    if style in ("table", "markdown"):
+        click.echo(verdict.text(is_markdown=style == "markdown"), nl=False)
+    else:
+        print_table(verdict.table(), style)
+    if not verdict.is_rankable:
+        raise click.exceptions.Exit(1)

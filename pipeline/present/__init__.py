@@ -1,0 +1,1 @@
+"""Everything that reads the marts. No scoring rule lives here."""

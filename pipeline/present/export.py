@@ -1,0 +1,113 @@
+"""Boards and marts as files for papers, spreadsheets and other tools."""
+
+import datetime as dt
+import io
+import json
+import re
+import tempfile
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from pipeline.errors import UserError, did_you_mean
+from pipeline.present.board import Choice
+from pipeline.present.marts import Marts
+from pipeline.present.table import Table, printable, text_of
+from pipeline.sqltext import identifier, literal
+
+MARKERS = re.compile(r"(<!-- *floorboard:(?:start|begin) *-->).*?(<!-- *floorboard:end *-->)", re.DOTALL)
+_MAX_SHEET_ROWS = 2**20 - 1
+
+
+def mart_table(marts: Marts, name: str, choice: Choice) -> Table:
+    marts.add_items()
+    names = marts.values("select table_name from information_schema.tables")
+    found = next((table for table in (name, f"mart_{name}") if table in names), None)
+    if not found:
+        raise UserError(f"there is no table {name}.{did_you_mean(name, names)}")
+    columns = marts.connection.sql(f"from {identifier(found)}").columns
+    filters = {
+        "board": [marts.board(choice.board)["board"]] if choice.board else [],
+        "bracket": [choice.bracket] if choice.bracket else [],
+        "benchmark": [name.lower() for name in choice.benchmarks],
+        "model": sorted({entry["model"] for name in choice.models for entry in marts.entries(name)}),
+    }
+    conditions = []
+    for column, wanted in filters.items():
+        if wanted and column == "bracket" and column not in columns and {"board", "entry_id"} <= set(columns):
+            conditions.append(
+                f"(board, entry_id) in (select (board, entry_id) from mart_bracket where bracket = {literal(wanted[0])})"
+            )
+        elif wanted and column not in columns:
+            raise UserError(f"{found} has no {column} column to filter on.")
+        elif wanted:
+            conditions.append(f"{column} in ({', '.join(map(literal, wanted))})")
+    query = f"from {identifier(found)} where {' and '.join(conditions) or 'true'}"
+    return Table(columns, marts.connection.execute(query).fetchall())
+
+
+def as_xlsx(table: Table, digits: int | None) -> bytes:
+    import openpyxl
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    if len(table.rows) > _MAX_SHEET_ROWS:
+        raise UserError(f"a sheet holds {_MAX_SHEET_ROWS:,} rows, and this has {len(table.rows):,}. Use parquet.")
+    book = openpyxl.Workbook()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = "floorboard", "A2"
+    for row_no, row in enumerate((table.columns, *table.rows), 1):
+        for column_no, value in enumerate(row, 1):
+            if value is None or isinstance(value, int | float | Decimal | dt.date):
+                cell = sheet.cell(row_no, column_no, value)
+                if isinstance(value, float):
+                    cell.number_format = f"{0:.{2 if digits is None else digits}f}"
+            else:
+                cell = sheet.cell(row_no, column_no, printable(str(value)))
+                cell.data_type = "s"  # or a name that starts with = would be stored as a formula
+            if row_no == 1:
+                cell.font = Font(bold=True)
+    for column_no, name in enumerate(table.columns):
+        longest = max(len(text_of(value, 2)) for value in (name, *(row[column_no] for row in table.rows[:200])))
+        sheet.column_dimensions[get_column_letter(column_no + 1)].width = min(longest + 2, 50)
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()
+
+
+def as_parquet(table: Table) -> bytes:
+    import polars as pl
+
+    frame = pl.DataFrame(table.rows, list(table.columns), orient="row", infer_schema_length=None)
+    out = io.BytesIO()
+    frame.with_columns(pl.col(pl.Null).cast(pl.String)).write_parquet(out)
+    return out.getvalue()
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """A failure leaves what was there before."""
+    path = path.resolve()
+    if path.exists() and not path.is_file():
+        path.write_bytes(content)
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".floorboard-") as folder:
+        new = Path(folder, "new")
+        new.write_bytes(content)
+        if path.exists():
+            new.chmod(path.stat().st_mode)
+        new.replace(path)
+
+
+def write_between_markers(path: Path, markdown: str) -> None:
+    text = path.read_bytes().decode(errors="surrogateescape")
+    if len(MARKERS.findall(text)) != 1:
+        raise UserError(
+            f"{path} needs one pair of lines, <!-- floorboard:start --> and <!-- floorboard:end -->, to write between."
+        )
+    body = f"\n\n{markdown}\n".replace("\n", "\r\n" if "\r\n" in text else "\n")
+    write_file(path, MARKERS.sub(lambda found: found[1] + body + found[2], text).encode(errors="surrogateescape"))
+
+
+def json_bytes(data: Any) -> bytes:
+    return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()

@@ -1,0 +1,1 @@
+"""The commands that add to raw/, which a build never does."""

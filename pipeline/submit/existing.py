@@ -1,0 +1,54 @@
+"""Gathers results that already exist, and works out what their submission still lacks."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pipeline.errors import BadFile, UserError
+from pipeline.read import paths, text
+from pipeline.read.secrets import redact_path
+from pipeline.scratch import loose_files
+from pipeline.stage.scan import scan
+from pipeline.submit.filing import Output, recognise
+
+
+def gather(given: Sequence[Path], fields: dict[str, Any]) -> tuple[list[Output], dict[str, Any], dict[str, str]]:
+    """The files to copy, the submission's fields so far, and a question for each field that is missing."""
+    files = loose_files(given)
+    for path in given:  # a results file brings its samples
+        if path.is_file() and (stamp := paths.name_stamp(path.name)):
+            logs = (log for log in sorted(path.absolute().parent.glob("samples_*")) if stamp in log.name)
+            files += [file for log in logs for file in scan(str(log), log.name)]
+    files = list({Path(file.path).resolve(): file for file in reversed(files)}.values())[::-1]
+    outputs, passed_over = recognise(files)
+    for reason in passed_over:
+        click.echo(f"not filed: {reason}", err=True)
+    runs = [run for output in outputs for run in output.runs]
+    if not runs:
+        raise UserError("no harness results were found there, so nothing is filed.")
+    described = [file for file in files if Path(file.name).name == "submission.toml"]
+    if len(described) > 1:
+        raise UserError("those folders have submission.toml files of their own. Submit them one at a time.")
+    try:
+        earlier = text.parse_toml(text.decode(Path(described[0].path).read_bytes())) if described else {}
+    except BadFile as error:
+        raise UserError(f"{redact_path(described[0].name)}: {error}") from None
+    fields = earlier | {key: value for key, value in fields.items() if value}
+    names = sorted({(run.model, run.checkpoint or "") for run in runs if run.model_source != "folder"})
+    if len(names) > 1:
+        listed = " and ".join("@".join(filter(None, name)) for name in names[:2])
+        raise UserError(f"these results are of {listed}, and a submission is of one model. Submit them one at a time.")
+    missing = {}
+    if any(run.model_source == "folder" for run in runs):  # the copy's path will no longer say it
+        missing["model"] = "The model's name"
+    if runs[0].checkpoint:
+        fields.setdefault("checkpoint", runs[0].checkpoint)
+    missing |= {"architecture": "Architecture", "command": "The exact command (blank if lost)"}
+    if not any(run.params for run in runs):
+        missing["params"] = "Parameters, such as 370M (blank if unknown)"
+    if not all(re.fullmatch(r"\d+(\.\d+)+", run.harness_version or "") for run in runs):
+        missing["harness_commit"] = "The harness's commit or version (blank if unknown)"
+    return outputs, fields, {key: question for key, question in missing.items() if not fields.get(key)}

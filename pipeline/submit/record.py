@@ -1,0 +1,171 @@
+"""Runs a harness command unchanged, and finds what it wrote and which harness it was."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pipeline.errors import UserError
+from pipeline.read import secrets
+from pipeline.read.command import Invocation, parse_words
+from pipeline.read.model_args import identify
+from pipeline.read.paths import name_stamp
+from pipeline.stage.scan import RawFile, scan
+from pipeline.submit.filing import Output, file_outputs, recognise, submission_text
+from pipeline.workspace import Workspace
+
+# Run by the harness's own interpreter. It finds the package without importing it, which would load torch.
+_PROBE = """
+import importlib.metadata, importlib.util, json, sys
+sys.path[0] = sys.argv[1] or sys.path[1]
+found = {"origin": importlib.util.find_spec("lm_eval").origin}
+try:
+    package = importlib.metadata.distribution("lm_eval")
+    found["home"] = str(package.locate_file("lm_eval"))
+    found["version"] = package.version
+    found["direct"] = json.loads(package.read_text("direct_url.json") or "{}")
+except importlib.metadata.PackageNotFoundError:
+    pass
+print(json.dumps(found))
+"""
+
+
+class RunFailed(Exception):
+    def __init__(self, status: int) -> None:
+        self.status = status
+
+
+def _output(*command: str) -> str | None:
+    try:
+        return subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stdout.strip()
+    except (OSError, subprocess.SubprocessError):
+        return None
+
+
+def _interpreter(invocation: Invocation) -> str | None:
+    """The Python that will import lm_eval, where the command shows it."""
+    first = invocation.program[0]
+    if re.fullmatch(r"python[\d.]*(\.exe)?", Path(first).name):
+        return first
+    if not re.fullmatch(r"lm[_-]eval(\.exe)?|accelerate|torchrun", Path(first).name) or not (
+        script := shutil.which(first)
+    ):
+        return None  # a wrapper, a container or a scheduler may run any harness
+    with open(script, "rb") as file:
+        start = file.read(2000).decode(errors="replace")
+    named = re.search(r"(?:#! ?|exec' ['\"]?)(?:/usr/bin/env )?([^\s'\"]*python[\d.]*)", start)
+    return named[1] if named else shutil.which("python", path=str(Path(script).parent))
+
+
+def harness_of(invocation: Invocation) -> dict[str, str]:
+    """harness_commit and harness_repo, as far as they can be known."""
+    python, entry = _interpreter(invocation), invocation.program[-1]
+    first_path = (
+        str(Path(entry).absolute().parent)
+        if entry.endswith(".py")
+        else os.getcwd()
+        if "-m" in invocation.program
+        else ""
+    )
+    answer = python and _output(python, "-c", _PROBE, first_path)
+    found: dict[str, Any] = json.loads(answer.splitlines()[-1]) if answer else {}
+    if not found.get("origin"):
+        return {}
+    folder = Path(found["origin"]).parent
+    git = ("git", "-C", str(folder))
+    if _output(*git, "ls-files", "--error-unmatch", found["origin"]):  # not just inside somebody's repository
+        if _output(*git, "status", "--porcelain", "--untracked-files=no", "."):
+            click.echo("warning: the harness has uncommitted changes, so no commit describes it.", err=True)
+            return {"harness_commit": ""}
+        remote = _output(*git, "remote", "get-url", "origin") or ""
+        return {
+            "harness_commit": _output(*git, "rev-parse", "HEAD") or "",
+            "harness_repo": _web_address(remote),
+        }
+    if not found.get("home") or Path(found["home"]).resolve() != folder.resolve():
+        return {}
+    if commit := found["direct"].get("vcs_info", {}).get("commit_id"):
+        return {"harness_commit": commit, "harness_repo": _web_address(found["direct"]["url"])}
+    return {"harness_commit": found["version"]} if re.fullmatch(r"\d+(\.\d+)+", found["version"]) else {}
+
+
+def _web_address(remote: str) -> str:
+    found = re.fullmatch(r"(?:https?://(?:[^@/]*@)?|git@)([\w.-]+)[:/](.+?)(?:\.git)?", remote)
+    return f"https://{found[1]}/{found[2]}" if found else ""
+
+
+def _written(output_path: Path) -> list[RawFile]:
+    """From 0.4.9, `--output_path x.json` gives x_<time>.json and samples beside it."""
+    places = [output_path] if output_path.exists() else []
+    if output_path.suffix in (".json", ".jsonl") and output_path.parent.is_dir():
+        beside = (path for path in sorted(output_path.parent.iterdir()) if path.is_file() and path != output_path)
+        places += [
+            path for path in beside if path.name.startswith((f"{output_path.stem}_", "samples_")) or "__" in path.name
+        ]
+    return [file for path in places for file in scan(str(path), path.name)]
+
+
+def _run(words: list[str], log: Path | None) -> None:
+    try:
+        process = subprocess.Popen(words, stdout=subprocess.PIPE if log else None)
+    except OSError as error:
+        raise UserError(f"can't run {words[0]}: {error.strerror}. Is the harness installed and on PATH?") from None
+    with process:
+        if log and process.stdout:
+            with log.open("wb") as copy:
+                while chunk := os.read(process.stdout.fileno(), 65536):
+                    copy.write(chunk)
+                    sys.stdout.buffer.write(chunk)
+                    sys.stdout.buffer.flush()
+        if process.wait():
+            raise RunFailed(process.returncode)
+
+
+def record(workspace: Workspace, words: list[str], fields: dict[str, Any]) -> Path:
+    fields |= {"command": shlex.join(words)}
+    submission_text(fields)  # before the run, which may take hours
+    invocation = parse_words(words)
+    if not invocation:
+        raise UserError(
+            "that is not a harness command with --tasks. Write it after --, as in `-- lm_eval --model hf …`."
+        )
+    harness = {} if fields.get("harness_commit") else harness_of(invocation)
+    output_path = invocation.get("output_path")
+    before = {file.stamp for file in _written(Path(output_path))} if output_path else set()
+    with tempfile.TemporaryDirectory() as scratch:
+        log = None if output_path else Path(scratch, "console.txt")  # without a path, the harness only prints
+        _run(words, log)
+        files = _written(Path(output_path)) if output_path else list(scan(str(log), "console.txt"))
+        outputs, passed_over = recognise([file for file in files if file.stamp not in before])
+        outputs = _of_this_run(outputs, invocation)
+        if not any(output.runs for output in outputs):
+            reasons = "".join(f"\n  {reason}" for reason in passed_over)
+            raise UserError(
+                f"the command ended well but wrote no results to {secrets.redact_path(output_path or 'its output')}, so nothing is filed.{reasons}"
+            )
+        return file_outputs(
+            workspace, outputs, fields | {key: value for key, value in harness.items() if not fields.get(key)}
+        )
+
+
+def _of_this_run(outputs: list[Output], invocation: Invocation) -> list[Output]:
+    """Another run may have written to the same folder meanwhile."""
+    results = [output for output in outputs if output.runs]
+    if len(results) < 2:
+        return outputs
+    model = identify(invocation.arguments("model_args"))[0]
+    ours = [output for output in results if output.runs[0].model == model]
+    if len(ours) != 1:
+        raise UserError(
+            "several results files appeared while it ran, so nothing is filed. Use `floorboard submit` on the right one."
+        )
+    stamp = name_stamp(ours[0].file.name)
+    return ours + [output for output in outputs if not output.runs and name_stamp(output.file.name) == stamp]
