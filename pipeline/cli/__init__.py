@@ -45,8 +45,9 @@ class _Floorboard(click.Group):
         except (UserError, OSError) as error:
             from pipeline.read.secrets import redact
 
-            is_system = isinstance(error, OSError) and error.strerror
-            message = ": ".join(map(str, filter(None, (error.filename, error.strerror)))) if is_system else str(error)  # type: ignore[union-attr]
+            message = str(error)
+            if isinstance(error, OSError) and error.strerror:
+                message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
             click.echo(f"error: {redact(message)}", err=True)
             ctx.exit(2)
 

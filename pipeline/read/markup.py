@@ -14,32 +14,7 @@ Content = tuple[str, str | None]  # a cell's text and its link
 _MARKDOWN = MarkdownIt("commonmark").enable("strikethrough")
 _RULE_CELL = re.compile(r"\s*:?-+:?\s*")
 _BAR = re.compile(r"(?<!\\)\|")
-_TAGS = [
-    "a",
-    "b",
-    "big",
-    "br",
-    "center",
-    "code",
-    "del",
-    "div",
-    "em",
-    "font",
-    "i",
-    "img",
-    "ins",
-    "kbd",
-    "mark",
-    "p",
-    "s",
-    "small",
-    "span",
-    "strike",
-    "strong",
-    "sub",
-    "sup",
-    "u",
-]
+_STYLING = re.compile("b|big|center|code|del|em|font|i|img|ins|kbd|mark|s|small|span|strike|strong|sub|u")
 _MAX_SPAN = 100
 _MAX_CELL = 4000
 
@@ -108,7 +83,7 @@ class _Html(HTMLParser):
             self.n_hidden += 1
         elif tag in ("br", "p", "div"):
             self.text.append(" ")
-        elif tag not in _TAGS and self.spans:
+        elif not _STYLING.fullmatch(tag) and self.spans:
             self.text.append(self.get_starttag_text() or "")
 
     def handle_endtag(self, tag: str) -> None:

@@ -30,9 +30,9 @@ def refuse_known_tool(document: Any) -> None:
         for tool, keys in _JSON_KEYS.items():
             if keys <= document.keys():
                 raise other_tool(tool)
-    elif isinstance(document, list) and document and isinstance(document[0], dict):
-        if {"name", "sum_squared"} <= document[0].keys() or {"instance_id", "stats"} <= document[0].keys():
-            raise other_tool("HELM")
+    first = document[0] if isinstance(document, list) and document else None
+    if isinstance(first, dict) and ({"name", "sum_squared"} <= first.keys() or {"instance_id", "stats"} <= first.keys()):
+        raise other_tool("HELM")
 
 
 def refuse_known_text(text: str) -> None:

@@ -121,9 +121,10 @@ def calibrate(
         scores = {name: complete[name].to_numpy() for name in wide}
         scores["mean"] = np.mean(list(scores.values()), axis=0)
         subsets = metabench.subsets(list(wide))
-        foldings = {name: complete[name].to_numpy() for name in ("fold", "fold_by_owner") if name in full.columns}
-        foldings = {name: folds for name, folds in foldings.items() if len(np.unique(folds)) > 2}
-        foldings = {"fold": np.random.default_rng(0).permutation(len(complete)) % 10} | foldings
+        foldings: dict[str, Any] = {"fold": np.random.default_rng(0).permutation(len(complete)) % 10}
+        for name in ("fold", "fold_by_owner"):
+            if name in full.columns and complete[name].n_unique() > 2:
+                foldings[name] = complete[name].to_numpy()
         held_out = {
             name: _cross_validate(matrices, scores, folds, subsets if name == "fold" else subsets[:1])
             for name, folds in foldings.items()

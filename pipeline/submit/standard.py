@@ -1,6 +1,6 @@
 """A board's standard harness command, made from its floors and recipes."""
 
-import os
+import itertools
 import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -22,9 +22,11 @@ def harness_commands(floor_set: str, floors: Iterable[Line], recipes: Iterable[L
         own = own or [r for r in general if r["benchmark"] == benchmark]
         whole = [r["task"] for r in own if r["role"] == "whole"]
         members = list(dict.fromkeys(r["task"] for r in own if r["role"] == "member"))
-        # The harness has a group or tag named after the members' shared prefix; GLUE's share none.
-        group = os.path.commonprefix(members).rstrip("_") if len(members) > 1 else "".join(members)
-        tasks = whole[:1] or ([benchmark] if not own or own[0] in general else [group] if group else members)
+        # The harness has a group or tag named after the words that the members start with; GLUE's share none.
+        words = zip(*(member.split("_") for member in members), strict=False)
+        group = "_".join(same[0] for same in itertools.takewhile(lambda same: len(set(same)) == 1, words))
+        is_general = not own or own[0] in general
+        tasks = whole[:1] or ([benchmark] if is_general else [group] if group else members)
         shots = own[0]["n_shot"] if own else None
         by_shots.setdefault(None if not own or defaults.get(own[0]["task"], shots) == shots else shots, []).extend(
             tasks
