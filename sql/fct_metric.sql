@@ -1,5 +1,6 @@
 -- One row per number in a results file or console table, as written there.
 --
+-- built_as: view
 -- references: run_id -> dim_run
 -- task: The task as written. Console tables print aliases.
 -- metric: The metric as written.

@@ -1,45 +1,42 @@
 -- One row per run, floor set, benchmark and way of making that benchmark from the run's numbers.
-with parts as (
+with matches as (
     select
-        scores.*,
-        recipes.floor_set,
-        recipes.benchmark,
-        if(is_typed and scores.task = recipes.benchmark and role = 'fallback', 'whole', role) as role,
-        if(role = 'member', null, scores.task) as whole_task,
-        recipes.line,
-        recipes.n_parts,
-        recipes.shots as protocol_shots,
+        spelling_id, floor_set, benchmark, role, line, n_parts, is_typed_only, clamp, preference, unit,
+        spelling.metric,
+        spelling.filter,
+        if(role = 'member', null, task) as whole_task,
+        nullif(spelling.metric, recipes.metric) as other_metric,
+        nullif(spelling.filter, recipes.filter) as other_filter,
         recipes.metric as protocol_metric,
         recipes.filter as protocol_filter,
-        nullif(scores.metric, recipes.metric) as other_metric,
-        nullif(scores.filter, recipes.filter) as other_filter,
-        case recipes.weight
-            when 'items' then coalesce(n_samples, recipes.n_items)
-            else coalesce(try_cast(recipes.weight as double), 1)
-        end as weight,
+        recipes.shots as protocol_shots,
+        recipes.n_items as recipe_items,
+        if(weight = 'items', null, coalesce(try_cast(weight as double), 1)) as fixed_weight,
         recipes.chance as own_chance,
-        recipes.clamp
-    from int_task_score as scores
+        -- A group is made from one metric and one filter, never from a mix.
+        dense_rank() over (order by floor_set, benchmark, role, whole_task, other_metric, other_filter) as way_no
+    from int_spelling as spelling
     inner join int_recipe as recipes using (task)
-    where fault is null
-        and (is_typed or not is_typed_only)
-        and (coalesce(scores.metric = recipes.metric, true) or (takes_other_metric and is_binary))
+    where coalesce(spelling.metric = recipes.metric, true) or (takes_other_metric and is_binary)
+),
+
+parts as (
+    select *, coalesce(fixed_weight, n_samples, recipe_items) as weight
+    from int_task_score
+    inner join matches using (spelling_id)
+    where fault is null and (is_typed or not is_typed_only)
 ),
 
 totals as (
     select
-        run_id, floor_set, benchmark, role, whole_task, other_metric, other_filter, n_shot,
+        run_id,
+        way_no,
+        n_shot,
         count(*) as n_found,
-        max(n_parts) as n_parts,
+        arg_min(spelling_id, line) as spelling_id,
         min(line) as line,
-        min(preference) as preference,
-        min(unit) as unit,
-        min(metric) as metric,
-        min(filter) as filter,
-        min(protocol_metric) as protocol_metric,
-        min(protocol_filter) as protocol_filter,
-        min(protocol_shots) as protocol_shots,
         max(decimals) as decimals,
+        bool_or(is_typed) as is_typed,
         bool_or(is_cut) as is_cut,
         bool_and(coalesce(is_verified, false)) as is_verified,
         sum(n_scored)::bigint as n_samples,
@@ -53,11 +50,15 @@ totals as (
         exact_sum(weight * clamp_if(clamp, normalize(score, own_chance))) / total_weight as own_normalized,
         sqrt(exact_sum((weight * stderr_used * 100 / (100 - own_chance)) ** 2)) / total_weight as own_stderr
     from parts
-    group by run_id, floor_set, benchmark, role, whole_task, other_metric, other_filter, n_shot
+    group by run_id, way_no, n_shot
 )
 
 select
-    * exclude (total_weight, has_stderr, own_stderr),
+    totals.* exclude (way_no, spelling_id, is_typed, total_weight, has_stderr, own_stderr),
     if(has_stderr, stderr_used, null) as stderr,
-    if(stderr_used is null, null, own_stderr) as own_stderr
+    if(stderr_used is null, null, own_stderr) as own_stderr,
+    if(is_typed and whole_task = benchmark, 'whole', role) as role,
+    floor_set, benchmark, whole_task, n_parts, preference, unit, metric, filter, other_metric, other_filter,
+    protocol_metric, protocol_filter, protocol_shots
 from totals
+inner join matches using (way_no, spelling_id, line)

@@ -1,6 +1,6 @@
 -- One row per way of writing a task, metric and filter, with today's names for them and what the metric is.
 with written as (
-    select distinct task, coalesce(root, '') as root, metric, filter, n_leaves is not null as is_group
+    select distinct on (spelling_id) spelling_id, task, root, metric, filter, n_leaves is not null as is_group
     from int_written
 ),
 
@@ -17,6 +17,7 @@ unaliased as (
 
 renamed as (
     select
+        spelling_id,
         unaliased.task as written_task,
         unaliased.root,
         unaliased.metric as written_metric,
@@ -31,10 +32,7 @@ renamed as (
         and not unaliased.is_group
         and coalesce(old.old_metric = lower(unaliased.metric), true)
         and coalesce(old.old_filter = lower(unaliased.filter) or unaliased.filter = '', true)
-    qualify row_number() over (
-        partition by unaliased.task, unaliased.root, unaliased.metric, unaliased.filter, unaliased.is_group
-        order by old.line
-    ) = 1
+    qualify row_number() over (partition by spelling_id order by old.line) = 1
 ),
 
 -- A task's own alias settles its name; the metric may still have an old name that all tasks shared.

@@ -8,8 +8,6 @@ with totals as (
         exact_sum(if(counted, normalized, null)) as total,
         if(count(normalized_stderr) filter (counted) = n_benchmarks,
             sqrt(exact_sum(if(counted, normalized_stderr ** 2, null))), null) as total_stderr,
-        -- The most particular complaint is the longest.
-        arg_max(not_reproducible, (counted, length(not_reproducible), not_reproducible)) as not_reproducible,
         bool_or(run_id is not null) as has_run,
         bool_or(reason like 'incomplete:%' or reason like 'partial run:%') as has_partial,
         [
@@ -20,6 +18,15 @@ with totals as (
             if(has_partial, 'partial', null)
         ] as score_flags
     from mart_benchmark
+    group by board, entry_id
+),
+
+-- Of an entry's faults, the longest is the most particular.
+faults as (
+    select board, entry_id, max((counted, length(not_reproducible), not_reproducible))[3] as not_reproducible
+    from mart_benchmark
+    inner join (select run_id, not_reproducible from dim_run where not is_reproducible) using (run_id)
+    where board in (select board from dim_board where needs_command)
     group by board, entry_id
 ),
 
@@ -45,6 +52,7 @@ placed as (
     from totals
     inner join dim_board using (board)
     inner join dim_entry using (entry_id)
+    left join faults using (board, entry_id)
     left join dim_bracket as own using (board, architecture)
     left join dim_bracket as any_kind on any_kind.board = totals.board and any_kind.architecture = '*'
 )

@@ -10,7 +10,7 @@ import msgspec
 
 from pipeline.declare import SQL_TYPES, Row, columns
 from pipeline.marts import sqlfile
-from pipeline.read.rows import STAGED, Problem
+from pipeline.read.rows import STAGED, Metric, Problem
 from pipeline.reference.tables import REFERENCE
 from pipeline.sqltext import identifier, literal, read_parquet
 
@@ -44,10 +44,15 @@ class Database:
             for row_type in row_types:
                 files = self.files_of(row_type.table)
                 select = read_parquet(files) if files else empty_table(row_type)
-                self.connection.execute(f"create table {prefix}_{row_type.table} as {select}")
+                kind = "view" if row_type is Metric else "table"  # copying the metrics costs more than rereading them
+                self.connection.execute(f"create {kind} {prefix}_{row_type.table} as {select}")
 
     def run(self, name: str) -> None:
-        self.create_table(name, f"as {sqlfile.load(name).select}")
+        file = sqlfile.load(name)
+        if file.is_view:
+            self.connection.execute(f"create view {name} as {file.select}")
+        else:
+            self.create_table(name, f"as {file.select}")
 
     def rows(self, query: str, *parameters: object) -> list[tuple[Any, ...]]:
         return self.connection.execute(query, parameters).fetchall()

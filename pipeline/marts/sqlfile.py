@@ -7,6 +7,7 @@
     -- avg: What the column holds.
     --     An indented line goes on.
 
+`built_as: view` spares a build the copy of a table that has a row for every number read.
 Columns that mean the same in every table are documented once, in sql/_columns.toml.
 """
 
@@ -25,6 +26,7 @@ class SqlFile(NamedTuple):
     key: list[str]
     references: list[tuple[str, str]]
     column_docs: dict[str, str]
+    is_view: bool = False
 
     def doc(self, column: str) -> str:
         return self.column_docs.get(column) or _shared_docs()[column]
@@ -53,4 +55,5 @@ def load(name: str) -> SqlFile:
         re.findall(r"\w+", docs.pop("key", "")),
         re.findall(r"(\w+) -> (\w+)", docs.pop("references", "")),
         docs,
+        docs.pop("built_as", "") == "view",
     )

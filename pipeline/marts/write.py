@@ -21,7 +21,9 @@ def write_marts(staged: list[Path], calibration: Path, folder: Path) -> None:
     config = {"temp_directory": str(folder / "spill"), "autoinstall_known_extensions": False}
     with duckdb.connect(config=config) as connection:  # type: ignore[arg-type]
         connection.execute(f"create macro floorboard_version() as {literal(__version__)}")
-        connection.execute(f"attach {literal(folder / DATABASE)} as marts (storage_version 'v1.2.0')")
+        connection.execute(
+            f"attach {literal(folder / DATABASE)} as marts (storage_version 'v1.2.0', row_group_size 32768)"
+        )
         db = Database(connection, staged, calibration)
         db.load_staged()
         # Most steps keep only one core busy, so finished tables are written on another meanwhile.
@@ -52,7 +54,9 @@ def _publish(db: Database, table: sqlfile.SqlFile, folder: Path) -> None:
     _comment(db, "table", f"marts.{table.name}", table)
     db.connection.execute("commit")
     if table.name.startswith("mart_"):
-        db.connection.execute(f"copy {table.name} to {literal(folder / f'{table.name}.parquet')}")
+        db.connection.execute(
+            f"copy {table.name} to {literal(folder / f'{table.name}.parquet')} (write_bloom_filter false)"
+        )
         _write_csv(db, table.name, folder / f"{table.name}.csv")
 
 

@@ -36,7 +36,7 @@ _SCORES = """
         select *, true as is_used from mart_benchmark where board = $1 and entry_id = $2
         union all by name
         select $1 as board, scores.*, false as is_used, false as counted
-        from fct_score as scores
+        from (from fct_score left join (select run_id, command, harness_commit from dim_run) using (run_id)) as scores
         inner join dim_board_benchmark as shown on shown.recipe_set = scores.floor_set and shown.benchmark = scores.benchmark
         inner join dim_board using (board)
         where board = $1 and entry_id = $2 and not is_chosen and contains(sources, if(run_id is null, 'reported', 'runs'))

@@ -95,7 +95,7 @@ def judge(marts: Marts, board: Record, files: set[str]) -> Verdict:
         select *, runs.faults from mart_bracket
         inner join (
             select entry_id, if(bool_or(is_reproducible), null, max(not_reproducible)) as faults
-            from fct_score where {own} group by entry_id
+            from dim_run where {own} group by entry_id
         ) as runs using (entry_id)
         where board = $1 order by rank, model, checkpoint
         """,

@@ -43,9 +43,9 @@ def place_in_groups(metrics: list[Metric], members: dict[str, list[str]], is_sta
         metric.n_leaves = len(leaves)
         if is_stated:
             metric.n_members = len(members[metric.task])
-            if leaves and all(leaf.n_samples and leaf.n_available for leaf in leaves):
-                metric.n_samples = sum(leaf.n_samples or 0 for leaf in leaves)
-                metric.n_available = sum(leaf.n_available or 0 for leaf in leaves)
+            scored, available = [leaf.n_samples or 0 for leaf in leaves], [leaf.n_available or 0 for leaf in leaves]
+            if leaves and all(scored) and all(available):
+                metric.n_samples, metric.n_available = sum(scored), sum(available)
 
 
 def _root(group: str, parents: dict[str, str]) -> str:

@@ -31,7 +31,9 @@ def refuse_known_tool(document: Any) -> None:
             if keys <= document.keys():
                 raise other_tool(tool)
     first = document[0] if isinstance(document, list) and document else None
-    if isinstance(first, dict) and ({"name", "sum_squared"} <= first.keys() or {"instance_id", "stats"} <= first.keys()):
+    if isinstance(first, dict) and (
+        {"name", "sum_squared"} <= first.keys() or {"instance_id", "stats"} <= first.keys()
+    ):
         raise other_tool("HELM")
 
 
@@ -47,7 +49,7 @@ def refuse_lookalike(results: Any, config: dict[str, Any], has_config_general: b
         raise _reshaped()
     if "annotator_model" in config:
         raise other_tool("Evalchemy")
-    is_piped = has_config_general or any(task.count("|") in (1, 2) for task in results)
+    is_piped = has_config_general or "|" in "".join(results)
     if is_piped and results and not any(task.startswith("harness|") for task in results):
         raise other_tool("lighteval")
     for entry in results.values():

@@ -105,44 +105,46 @@ def _metrics(file: Envelope, run_id: int, rows: Rows) -> list[Metric]:
     run_shots = whole(_dict(file.config).get("num_fewshot"))
     own_shots = whole(file.num_fewshot)
     metrics: list[Metric] = []
-    for key, entry in file.results.items():
+    source_file, configs = rows.source_file, file.configs
+    # This loop runs for every task of every file, so the usual types skip the helpers.
+    for task, entry in file.results.items():
         if type(entry) is not dict:
             continue
-        task, config, size = key, file.configs.get(key, _NO_CONFIG), _dict(sizes.get(key))
-        n_shot = whole(shots.get(key, config.num_fewshot))
-        if key.startswith("harness|"):
-            name, _, suffix = key.removeprefix("harness|").partition("|")
-            task, n_shot = name.replace(":", "_"), whole(suffix)
-        elif n_shot is None:
-            n_shot = run_shots
-        n_samples = whole(entry.get("sample_len") or size.get("effective"))
-        version, tags = versions.get(key), config.tag or config.group
+        config, size, version = configs.get(task, _NO_CONFIG), sizes.get(task), versions.get(task)
+        n_shot = shots.get(task, config.num_fewshot)
+        if task.startswith("harness|"):
+            name, _, n_shot = task.removeprefix("harness|").partition("|")
+            task = name.replace(":", "_")
+        n_shot = n_shot if type(n_shot) is int and 0 <= n_shot < 1000 else whole(n_shot)
+        n_shot = run_shots if n_shot is None else n_shot
+        n_samples = n_available = None
+        if type(size) is dict:
+            n_samples, n_available = whole(size.get("effective")), whole(size.get("original"))
+        if "sample_len" in entry:
+            n_samples = whole(entry["sample_len"])
+        tags = config.tag or config.group
+        described = (
+            n_shot,
+            own_shots if n_shot is None else n_shot,
+            n_samples,
+            n_available,
+            None if version is None else str(version).removesuffix(".0"),
+            config.test_split if type(config.test_split) is str else None,
+            tags if tags is None or type(tags) is str else ",".join(map(str, tags)) if type(tags) is list else None,
+        )
         for name, value in entry.items():
             if not (parts := _split_key(name)):
                 continue
-            if (value := _number(value)) is None:
+            metric, filter_name, stderr_key = parts
+            if type(value) is not float and (value := _number(value)) is None:
                 if "," in name or name in _PLAIN_METRICS:
-                    rows.report("error", "bad_value", f"{task} {parts[0]} is not a number, so it is left out.")
+                    rows.report("error", "bad_value", f"{task} {metric} is not a number, so it is left out.")
                 continue
-            stderr = _number(entry.get(parts[2]))
+            stderr = entry.get(stderr_key)
+            if type(stderr) is not float or stderr != stderr:
+                stderr = _number(stderr) if stderr == stderr else None  # NaN, like "N/A", says that there is none
             metrics.append(
-                Metric(
-                    run_id,
-                    rows.source_file,
-                    len(metrics),
-                    task,
-                    parts[0],
-                    parts[1],
-                    value,
-                    stderr if stderr == stderr else None,  # NaN, like "N/A", says that there is none
-                    n_shot,
-                    own_shots if n_shot is None else n_shot,
-                    n_samples,
-                    whole(size.get("original")),
-                    None if version is None else str(version).removesuffix(".0"),
-                    config.test_split if type(config.test_split) is str else None,
-                    ",".join(map(str, tags)) if type(tags) is list else str(tags) if tags else None,
-                )
+                Metric(run_id, source_file, len(metrics), task, metric, filter_name, value, stderr, *described)
             )
     _add_groups(file, metrics)
     return metrics
@@ -161,7 +163,7 @@ def _number(value: Any) -> float | None:
 
 def _add_groups(file: Envelope, metrics: list[Metric]) -> None:
     stated = {
-        group: [str(name) for name in names]
+        group: list(map(str, names))
         for group, names in _dict(file.group_subtasks).items()
         if names and isinstance(names, list)
     }
@@ -179,7 +181,7 @@ def _run(file: Envelope, run_id: int, rows: Rows) -> Run:
     for key in ("system_instruction", "fewshot_as_multiturn"):
         if (value := getattr(file, key)) is not msgspec.UNSET:
             written[key] = value
-    settings = secrets.redact_data(written)
+    settings = secrets.redact_data(written) if secrets.may_hold_one(repr(written)) else dict(written)
     if settings != written:
         rows.report("warning", "secret", secrets.WARNING)
     args = parse_model_args(settings.pop("model_args", None))

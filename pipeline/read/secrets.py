@@ -25,7 +25,22 @@ _SHAPED = re.compile(
 )
 _IN_FILE_NAME = re.compile(rf"{_NAME}__((?:hf_)?[A-Za-z0-9-]+)")
 _KEY = re.compile(rf"{_NAME}$")
-_HINT = re.compile(r"token|key|secret|passw|header|auth|hf_|sk-|gh[pos]_|aiza|bearer|@")
+_HINTS = (
+    "token",
+    "key",
+    "secret",
+    "passw",
+    "header",
+    "auth",
+    "hf_",
+    "sk-",
+    "ghp_",
+    "gho_",
+    "ghs_",
+    "aiza",
+    "bearer",
+    "@",
+)
 
 
 def _hide_assigned(found: re.Match[str]) -> str:
@@ -38,8 +53,14 @@ def _hide_assigned(found: re.Match[str]) -> str:
     return found[0][:start] + ('{"' + REDACTED + '":""}' if group == "braced" else REDACTED) + found[0][end:]
 
 
+def may_hold_one(text: str) -> bool:
+    """A quick test that spares most text the slow one."""
+    lowered = text.lower()
+    return any(hint in lowered for hint in _HINTS)
+
+
 def redact(text: str) -> str:
-    if not _HINT.search(text.lower()):
+    if not may_hold_one(text):
         return text
     return _SHAPED.sub(REDACTED, _ASSIGNED.sub(_hide_assigned, text))
 
@@ -69,7 +90,7 @@ def redact_path(path: str) -> str:
             return found[0]
         return found[0].removesuffix(found[1]) + REDACTED
 
-    if not _HINT.search(path.lower()):
+    if not may_hold_one(path):
         return path
     parts = []
     for part, clean in zip(path.split("/"), _IN_FILE_NAME.sub(hide, path).split("/"), strict=True):

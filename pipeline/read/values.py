@@ -91,6 +91,8 @@ def yes_or_no(text: str) -> bool:
 
 def whole(value: object) -> int | None:
     """A JSON value as a count, or None where it isn't one."""
-    if type(value) is int or (type(value) is float and value.is_integer()):
-        return int(value) if abs(value) < 2**53 else None
+    if type(value) is int:
+        return value if -(2**53) < value < 2**53 else None
+    if type(value) is float:
+        return whole(int(value)) if value.is_integer() else None
     return int(value) if isinstance(value, str) and re.fullmatch(r"[0-9]{1,15}", value) else None
