@@ -8,11 +8,11 @@ with written as (
 unaliased as (
     select
         written.*,
-        replace(lower(regexp_replace(written.task, '^\s*- ', '')), ' ', '_') as plain_task,
+        translate(lower(regexp_replace(written.task, '^\s*- ', '')), ' :', '__') as plain_task,
         coalesce(prefixed.task, plain_task) as full_task
     from written
     left join int_known_task as prefixed
-        on prefixed.task = lower(written.root || '_' || regexp_replace(written.task, '^\s*- ', '')).replace(' ', '_')
+        on prefixed.task = lower(written.root || '_' || replace(regexp_replace(written.task, '^\s*- ', ''), ' ', '_'))
 ),
 
 renamed as (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pipeline.errors import UserError
 from pipeline.present.marts import Marts, Record, entry_name
 from pipeline.present.table import Table, fixed
-from pipeline.stats.significance import Z, holm, mcnemar, z_test
+from pipeline.stats.significance import Z, holm, mcnemar, paired_interval, z_test
 
 COLUMNS = (
     "benchmark",
@@ -80,13 +80,15 @@ class Difference:
     n_items: int | None = None
     p_value: float | None = None
     note: str | None = None
+    low: float | None = None
+    high: float | None = None
 
     def record(self) -> Record:
-        difference, margin = self.a - self.b, None if self.stderr is None else Z * self.stderr
+        difference = self.a - self.b
         if self.p_value is None and self.stderr is not None:
             self.p_value = z_test(difference, self.stderr)
-        interval = {} if margin is None else {"low": difference - margin, "high": difference + margin}
-        return vars(self) | interval | {"difference": difference}
+            self.low, self.high = difference - Z * self.stderr, difference + Z * self.stderr
+        return vars(self) | {"difference": difference}
 
 
 def _variance_of_mean(n: int, total: float, squares: float) -> float:
@@ -108,7 +110,9 @@ def _paired(benchmark: str, strata: list[Record]) -> Difference:
     variance = sum(share**2 * _variance_of_mean(s["n"], s["a"] - s["b"], s["squares"] or 1) for share, s in shares)
     found = Difference(benchmark, a, b, math.sqrt(variance), True, "paired z", sum(s["n"] for s in strata))
     if len(strata) == 1 and strata[0]["is_binary"]:
-        found.test, found.p_value = "exact McNemar", mcnemar(strata[0]["only_a"], strata[0]["only_b"])
+        only_a, only_b, n = (strata[0][key] for key in ("only_a", "only_b", "n"))
+        found.test, found.p_value = "exact McNemar", mcnemar(only_a, only_b)
+        found.low, found.high = (100 * end for end in paired_interval(only_a, only_b, n))
     return found
 
 

@@ -27,8 +27,9 @@ def _differs(old: float | None, new: float | None) -> bool:
 
 
 def _causes(old: Cells, new: Cells) -> list[str]:
-    def show(value: float | None, is_floor: bool) -> str:
-        return "none" if value is None else f"{value:g}" if is_floor else fixed(value, 2)
+    def move(before: float | None, after: float | None, digits: int) -> str:
+        texts = ["none" if value is None else fixed(value, digits) for value in (before, after)]
+        return move(before, after, digits + 2) if texts[0] == texts[1] else " → ".join(texts)
 
     causes = []
     for name in dict.fromkeys([*new, *old]):
@@ -39,7 +40,7 @@ def _causes(old: Cells, new: Cells) -> list[str]:
             causes.append(f"score: {name} {'added' if after else 'removed'}")
             continue
         own = [
-            f"{kind}: {name} {show(before[key], kind == 'floor')} → {show(after[key], kind == 'floor')}"
+            f"{kind}: {name} {move(before[key], after[key], 2)}"
             for kind, key in (("score", "score"), ("floor", "chance"))
             if _differs(before[key], after[key])
         ]

@@ -15,7 +15,7 @@ _ANSI = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _HEADING = re.compile(r"(?:^|\|)\s{0,200}(?:Tasks?|Groups?)\s{0,200}\|\s{0,20}Version\s{0,20}\|")
 _SETTINGS = re.compile(r"limit: ([\w.]+), (?:provide_description: \w+, )?num_fewshot: ([^,]+), batch_size: (\S+)")
 _MODEL = re.compile(r"([\w./-]{1,80}) \((.*?)\), (?:gen_kwargs|limit): ")
-_NUMBER = re.compile(r"(?:np\.float\d+\()?([+-]?(?:\d+(?:\.(\d*))?(?:e[+-]?\d+)?|nan|inf))\)?", re.IGNORECASE)
+_NUMBER = re.compile(r"([+-]?(?:\d+(?:\.(\d*))?(?:e[+-]?\d+)?|nan|inf))", re.IGNORECASE)
 _MAX_LINE = 20_000
 
 

@@ -102,8 +102,7 @@ def _split_key(key: str) -> tuple[str, str, str] | None:
 
 def _metrics(file: Envelope, run_id: int, rows: Rows) -> list[Metric]:
     shots, sizes, versions = _dict(file.n_shot), _dict(file.n_samples), _dict(file.versions)
-    run_shots = whole(_dict(file.config).get("num_fewshot"))
-    own_shots = whole(file.num_fewshot)
+    run_shots, own_shots = _one_count(_dict(file.config).get("num_fewshot")), _one_count(file.num_fewshot)
     metrics: list[Metric] = []
     source_file, configs = rows.source_file, file.configs
     # This loop runs for every task of every file, so the usual types skip the helpers.
@@ -113,8 +112,7 @@ def _metrics(file: Envelope, run_id: int, rows: Rows) -> list[Metric]:
         config, size, version = configs.get(task, _NO_CONFIG), sizes.get(task), versions.get(task)
         n_shot = shots.get(task, config.num_fewshot)
         if task.startswith("harness|"):
-            name, _, n_shot = task.removeprefix("harness|").partition("|")
-            task = name.replace(":", "_")
+            task, _, n_shot = task.removeprefix("harness|").partition("|")
         n_shot = n_shot if type(n_shot) is int and 0 <= n_shot < 1000 else whole(n_shot)
         n_shot = run_shots if n_shot is None else n_shot
         n_samples = n_available = None
@@ -148,6 +146,12 @@ def _metrics(file: Envelope, run_id: int, rows: Rows) -> list[Metric]:
             )
     _add_groups(file, metrics)
     return metrics
+
+
+def _one_count(shots: Any) -> int | None:
+    """A list has a count for each task of the command line, whose order is not recorded."""
+    counts = {whole(count) for count in shots} if isinstance(shots, list) else {whole(shots)}
+    return counts.pop() if len(counts) == 1 else None
 
 
 def _number(value: Any) -> float | None:

@@ -17,6 +17,13 @@ def mcnemar(only_first: int, only_second: int) -> float:
     return min(1.0, 2 * math.fsum(map(math.exp, logs)))
 
 
+def paired_interval(only_first: int, only_second: int, n: int) -> tuple[float, float]:
+    """Bonett and Price's 95% interval for a difference of paired shares, which holds up when few items differ."""
+    first, second = (only_first + 1) / (n + 2), (only_second + 1) / (n + 2)
+    margin = Z * math.sqrt((first + second - (first - second) ** 2) / (n + 2))
+    return max(first - second - margin, -1), min(first - second + margin, 1)
+
+
 def z_test(difference: float, stderr: float) -> float:
     if stderr == 0:
         return float(difference == 0)

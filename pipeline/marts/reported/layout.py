@@ -102,7 +102,7 @@ def find_scores(grid: Grid, settings: Settings, label_of: LabelOf, benchmark: st
         roles["benchmark"] = roles.pop("metric")
     has_known = any(label_of(cell.text).is_known for cell in header if cell.text)
     if "score" in roles and ("benchmark" in roles or ("model" in roles and not has_known)):
-        yield from _long(body, roles, settings, settings.benchmark or benchmark)
+        yield from _long(header, body, roles, settings, settings.benchmark or benchmark)
         return
     known_below = [
         sum(label_of(row[i].text).is_known for row in body if row[i].text) for i in range(min(3, len(header)))
@@ -137,7 +137,9 @@ def _model_name(text: str) -> str:
     return re.sub(r"\[\d+\]$", "", text).rstrip(FOOTNOTES) or text
 
 
-def _long(body: Grid, roles: dict[str, list[int]], settings: Settings, benchmark: str | None) -> Iterator[Found]:
+def _long(
+    header: list[Cell], body: Grid, roles: dict[str, list[int]], settings: Settings, benchmark: str | None
+) -> Iterator[Found]:
     if "model" not in roles and not settings.model:
         raise BadFile("ambiguous_layout", 'the table names no model. Set model = "…"')
     if "benchmark" not in roles and not benchmark:
@@ -146,6 +148,8 @@ def _long(body: Grid, roles: dict[str, list[int]], settings: Settings, benchmark
         extra = _extra(row, roles)
         model = extra["model"].text if "model" in extra else settings.model or ""
         label = extra["benchmark"].text if "benchmark" in extra else benchmark or ""
+        if "benchmark" not in roles:
+            extra["label"] = header[roles["score"][0]]
         if not re.fullmatch("avg|average|mean", letters(label)) and label not in settings.ignore:
             yield Found(_model_name(model), label, row[roles["score"][0]], extra)
 

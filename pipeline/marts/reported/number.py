@@ -96,7 +96,7 @@ def read_number(
         model=found.model + settings.model_suffix,
         qualifier="\n".join(found.extra.get(role, Cell()).text for role in ("params", "other")),
         params=params if params and params >= 1000 else None,
-        label=found.label,
+        label=found.extra.get("label", Cell(found.label)).text,
         benchmark=label.benchmark,
         variant=label.variant,
         is_known=label.is_known,
