@@ -1,0 +1,63 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+HARNESS := .venv-harness
+BASELINE := .venv-baseline
+
+.PHONY: all site test test-harness lint docs bench accuracy clean help
+.DELETE_ON_ERROR:
+
+all: $(VENV)/.installed ## Build marts/ from raw/ and print the brackets
+	@$(BIN)/floorboard build
+
+site: all ## Write the web site to site/
+	@$(BIN)/floorboard site
+
+test: $(VENV)/.dev ## Run the tests
+	$(BIN)/pytest
+
+test-harness: $(VENV)/.dev $(HARNESS)/.installed ## Test `record` on a real harness run (installs PyTorch)
+	PATH="$(CURDIR)/$(HARNESS)/bin:$$PATH" $(BIN)/pytest -m harness
+
+lint: $(VENV)/.dev ## Check style and types
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+docs: all ## Regenerate docs/tables.md
+	$(BIN)/python docs/make_tables.py marts/floorboard.duckdb > docs/tables.md
+
+bench: $(VENV)/.dev $(BASELINE)/.installed ## Time builds beside a json and pandas script; see docs/performance.md
+	$(BIN)/python benchmarks/speed.py --baseline-python $(BASELINE)/bin/python $(ARGS)
+
+accuracy: $(VENV)/.dev ## Measure the estimates on real data: make accuracy DATA=folder; see docs/statistics.md
+	$(BIN)/python benchmarks/accuracy.py $(DATA)
+
+clean: ## Remove what a build or a test made, but not the environments
+	rm -rf staged marts .marts.new .marts.old site dist .hypothesis .*_cache
+
+help: ## List these targets
+	@grep -h '^[a-z-]*:.*## ' Makefile | awk -F ':.*## ' '{printf "%-13s %s\n", $$1, $$2}'
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "floorboard needs Python 3.11 or later: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@touch $@ $(VENV)/.installed
+
+$(HARNESS)/.installed:
+	$(PYTHON) -m venv $(HARNESS)
+	$(HARNESS)/bin/pip install --quiet torch==2.13.0 'lm-eval[hf]==0.4.13'
+	@touch $@
+
+# pandas stays out of floorboard's environment, where it would slow pandera's import fourfold.
+$(BASELINE)/.installed:
+	$(PYTHON) -m venv $(BASELINE)
+	$(BASELINE)/bin/pip install --quiet pandas pyarrow
+	@touch $@
