@@ -1,0 +1,63 @@
+"""Reference tables as spreadsheets save them, and as people get them wrong."""
+
+import pytest
+from helpers import Space, packaged, typed
+
+from pipeline.read.rows import Problem
+from pipeline.reference.load import read_reference_file
+from pipeline.reference.tables import ChanceFloor
+
+RUN = {"runs/a/submission.toml": typed("a/b", {"hellaswag": 40, "anli": 50})}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "benchmark,chance,floor_set\nhellaswag,25,\nanli,33.5,extended\n",
+        "\ufeffBenchmark;Chance;Floor Set\r\nHellaSwag;25\r\n;;\r\n\r\nANLI;33,5;Extended\r\n",
+        'sep=,\nOur floors\nbenchmark , chance,floor_set,,\n hellaswag ,25%\nanli,"33,5",extended,,',
+        "floor_set\tchance\tbenchmark\ncore\t25\thellaswag\nextended\t33.50\tanli".encode("utf-16"),
+    ],
+)
+def test_floors_read_the_same_however_they_were_saved(tmp_path, content):
+    path = tmp_path / "chance_floors.csv"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    tables = read_reference_file(str(path), path.name).tables
+    assert [(f.benchmark, f.chance, f.floor_set) for f in tables[ChanceFloor]] == [
+        ("hellaswag", 25, "core"),
+        ("anli", 33.5, "extended"),
+    ]
+    assert not tables[Problem]
+
+
+def test_invalid_reference_data_lists_every_error_by_line_and_leaves_the_marts(tmp_path):
+    space = Space(tmp_path, RUN).build()
+    before, boards = space.csv_files(), packaged("boards.toml")
+    line = boards[: boards.index('name = "Hymba"')].count("\n") + 1
+    space.write(
+        {
+            "reference/chance_floors.csv": "benchmark,chance\npiqa,100\nhellaswag,25\nsciq,a quarter\nHellaSwag,30\n",
+            "reference/boards.toml": boards.replace('bracket = "hybrid"', 'bracket = "dense"', 1),
+            "reference/models.csv": "model,architecture,aliases\na,lstm,x\nb,rnn,x\n",
+            "reference/prices.csv": packaged("prices.csv") + "a,host,1,2,listed\n",
+        }
+    )
+    message = space.run("build", status=2).stderr
+    for expected in (
+        "chance_floors.csv: line 2: chance is 100",
+        "chance_floors.csv: line 4: chance is a quarter",
+        "chance_floors.csv: line 5: duplicate of line 3",
+        f"boards.toml: line {line}: Hymba is in the unknown bracket dense",
+        "models.csv: line 2: architecture is lstm",
+        "models.csv: line 3: the alias x already names a",
+        "prices.csv: line 2: last_verified_at is missing",
+    ):
+        assert expected in message
+    assert space.csv_files() == before
+
+
+def test_a_workspaces_own_table_replaces_the_packaged_one(tmp_path):
+    space = Space(
+        tmp_path, RUN | {"reference/chance_floors.csv": "Benchmark;Chance\nhellaswag;20\nanli;37,5\n"}
+    ).build()
+    assert space.row("a/b")["avg"] == pytest.approx((25 + 20) / 2)
