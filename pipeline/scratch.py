@@ -44,7 +44,7 @@ def without(files: list[RawFile], patterns: Sequence[str]) -> tuple[list[RawFile
             or fnmatch.fnmatch(f"{path}/", f"{Path(os.path.abspath(glob)).as_posix()}/*")
         ]
         unused = [pattern for pattern in unused if pattern not in hits]
-        kept.append(set_aside(file.path, file.name, "info", "excluded", "set aside by --exclude.") if hits else file)
+        kept.append(set_aside(file.path, file.name, "info", "excluded", "is excluded.") if hits else file)
     return kept, unused
 
 

@@ -23,7 +23,11 @@ with totals as (
 ),
 
 reported as (
-    select *, row_number() over (partition by run_id, task, written_metric order by position) as filter_no
+    -- Filters are logged in the order of the results' keys, unless someone has sorted those.
+    select
+        *,
+        row_number() over (partition by run_id, task, written_metric order by filter = 'flexible-extract', position)
+            as filter_no
     from int_number
     where run_id in (select run_id from dim_log)
 )

@@ -26,7 +26,7 @@ select
     run_id,
     source_file,
     command,
-    model,
+    unaliased_model,
     checkpoint,
     own_model,
     backend,

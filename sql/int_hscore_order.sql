@@ -1,10 +1,6 @@
--- One row per entry with three benchmarks or more, in order of its share of head-to-head wins among them.
-with contenders as (
-    select * from int_hscore_score
-    qualify count(*) over (partition by entry_id) >= 3
-),
-
-meetings as (
+-- One row per entry with three benchmarks or more, in order of its share of head-to-head wins.
+-- Two entries meet once on each benchmark that both have.
+with meetings as (
     select
         entry_id,
         setting,
@@ -12,7 +8,7 @@ meetings as (
         -- A tie is half a win.
         rank() over (partition by setting order by round(score, 9)) - 1
             + (count(*) over (partition by setting, round(score, 9)) - 1) / 2 as n_wins
-    from contenders
+    from int_hscore_score
 )
 
 select
@@ -24,3 +20,4 @@ select
 from meetings
 inner join dim_entry using (entry_id)
 group by entry_id, model, checkpoint
+having count(*) >= 3

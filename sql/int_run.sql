@@ -3,6 +3,7 @@ select
     runs.* exclude (model, checkpoint, params, run_at, named_at, model_source),
     coalesce(int_alias.model, submitted.model, runs.model) as model,
     nullif(coalesce(submitted.checkpoint, runs.checkpoint), 'main') as checkpoint,
+    coalesce(submitted.model, runs.model) as unaliased_model,
     if(submitted.model is null, runs.model_source, 'submission') as model_source,
     if(runs.model_source = 'file', runs.model, null) as own_model,
     submitted.submission_file,

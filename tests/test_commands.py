@@ -17,6 +17,8 @@ EXACT = {
     "wrapper": f"python evals/lm_harness_eval.py {ARGS} --tasks hellaswag,piqa",
     "json": """lm_eval --model_args '{"pretrained": "a/b"}' --tasks hellaswag,piqa""",
     "shell": f"$ cd x && CUDA_VISIBLE_DEVICES=0,1 lm_eval \\\n  {ARGS} \\\n  --tasks hellaswag,piqa 2>&1 | tee log.txt",
+    "prompt": f"(env) me@box:~$ $PYTHON -m lm_eval {ARGS} --tasks hellaswag,piqa -o out/{{model}}  # it's 0-shot",
+    "loop": "M=${M:-a/b}; for t in hellaswag piqa; do lm_eval -a pretrained=$M --tasks $t; done",
     "variable": 'M=a/b\nlm_eval --model_args "pretrained=${M}" --tasks hellaswag,piqa --output_path $OUT  # final',
 }
 WARNED = {
@@ -34,6 +36,9 @@ NOT_EXACT = {
     "apply_chat_template": f"lm_eval {ARGS} --tasks hellaswag,piqa --apply_chat_template",
     "template <model_id>": "lm_eval --model_args pretrained=<model_id> --tasks hellaswag,piqa",
     "template $MODEL": "lm_eval --model_args pretrained=$MODEL --tasks hellaswag,piqa",
+    "--samples": f"lm_eval {ARGS} --tasks hellaswag,piqa --samples some.json",
+    "not a number": f"lm_eval {ARGS} --tasks hellaswag,piqa --num_fewshot N",
+    "the word with": f"lm_eval with the usual {ARGS} --tasks hellaswag,piqa",
     "not a harness command": "We ran lm_eval with --tasks hellaswag,piqa and the defaults",
 }
 CASES = list((EXACT | WARNED | NOT_EXACT).items())
@@ -113,6 +118,12 @@ def test_a_token_reaches_nothing_generated_and_its_row_still_ranks(tmp_path):
         "pretrained=a,use_auth_token=S3CRET99,dtype=auto",
         "base_url=https://me:S3CRET99@example.org/v1",
         "base_url=https://example.org/v1?key=S3CRET99",
+        "AZURE_OPENAI_KEY=S3CRET99 lm_eval",
+        "accessToken = S3CRET99",
+        "backend_token=ab&S3CRET99",
+        "header=x-api-key: S3CRET99,dtype=auto",
+        "https://me:a@S3CRET99@example.org",
+        "wandb login S3CRET99",
         "OPENAI_API_KEY='S3CRET99' lm_eval",
         "lm_eval --hf_token S3CRET99 --tasks a",
         'header={"Authorization": "Bearer S3CRET99"}',
@@ -124,6 +135,14 @@ def test_secrets_are_redacted_in_every_form(text):
     assert secrets.redact(secrets.redact(text)) == secrets.redact(text)
 
 
+@pytest.mark.parametrize(
+    "args", ["api_key__gsk_S3CRET99", "token__ey.S3CRET99.x,dtype__auto", "base_url__https:____me:S3CRET99@host__v1"]
+)
+def test_secrets_are_redacted_in_file_names(args):
+    name = secrets.redact_path(f"runs/pretrained__a__b,{args}_piqa.jsonl")
+    assert "S3CRET99" not in name and name.startswith("runs/pretrained__a__b,") and name.endswith("_piqa.jsonl")
+
+
 def test_what_only_looks_like_a_secret_is_kept():
-    text = "add_bos_token=True,tokenizer=a/b,prefix_token_id=1,eos_token=END,max_tokens=5,token=True,pretrained=x/hf_converted_model"
+    text = "add_bos_token=True,tokenizer=a/b,prefix_token_id=1,eos_token=END,max_tokens=5,token=True,pretrained=x/hf_Mistral7BInstructV02,peft=sk-telecom-korean-model-7b-v1"
     assert secrets.redact(text) == text

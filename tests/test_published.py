@@ -33,6 +33,9 @@ SAME = {
     "spans.html": "<table><tr><th rowspan=2>Model<th colspan=2>Common sense<tr><th>HellaSwag<th>PIQA"
     "<tr><td>m1<td><b>46.5<td>70<tr><td colspan=3>Small<tr><td>m2<td>30<td>&mdash;</table><p>5-shot results are used for PIQA.</p>",
     "book.xlsx": workbook(),
+    "stacked.csv": "Model,HellaSwag\nm1,46.5\nm2,30\n\nModel,PIQA (5)\nm1,70\n",
+    "paper.md": "|Model|HellaSwag|PIQA|\n|-|-|-|\n|m1|46.5<sub>4</sub>||\n|[m2][r]|$\\mathbf{30}$||\n|5-shot|||\n|m1||[70][r]|\n\n[r]: https://example.org",
+    "captions.md": "|Model|HellaSwag|\n|-|-|\n|m1|46.5|\n|m2|30|\n\nTable 2: HellaSwag and PIQA, 5-shot\n\n|Model|PIQA|\n|-|-|\n|m1|70|\n",
 }
 CARD = """---
 model-index:
@@ -74,6 +77,9 @@ space = built(
         "reported/card.md": CARD,
         "reported/sources.csv": SOURCES,
         "reported/units.md": "|Model|Arena Elo|MT-Bench|WikiText|MMLU|\n|-|-|-|-|-|\n|units|[1008](https://example.org/elo)|0.9|12.5|0.5|\n",
+        "reported/metrics.csv": "model,benchmark,metric,score\nmet,lambada,perplexity,12.5\nmet,lambada,acc,65\nmet,lambada,acc_stderr,1\nmet,humaneval,pass@10,61\nmet,humaneval,pass@1,33\n",
+        "reported/torn.csv": "Model,MMLU,PIQA\nwide,47,2,70,7\npair,71 / 72,#REF!\nfine,40,70\n",
+        "reported/german.csv": "Model;MMLU;Arena Elo\ngerman;47,2;1.250\n",
         "reported/low.csv": "Model,GSM8K,HellaSwag\nlow,0.8,30\n",
         "reported/unsure.csv": "Model,GSM8K\nunsure,0.8\n",
         "reported/settled.csv": "Model,GSM8K\nsettled,0.8\n",
@@ -163,6 +169,21 @@ def test_scale_comes_from_the_whole_table_and_each_unit(space):
     }
     assert scores(space, "units", "source_url")["chatbot_arena_elo"] == ("https://example.org/elo",)
     assert (scores(space, "low")["gsm8k"], scores(space, "settled")["gsm8k"]) == ((0.8,), (80,))
+
+
+def test_another_metric_is_another_measure_and_a_point_may_mark_thousands(space):
+    assert scores(space, "met") == {
+        "lambada_openai_perplexity": (12.5,),
+        "lambada_openai": (65,),
+        "humaneval_pass_10": (61,),
+        "humaneval": (33,),
+    }
+    assert scores(space, "german") == {"mmlu": (47.2,), "chatbot_arena_elo": (1250,)}
+
+
+def test_a_row_that_cannot_be_read_is_named_not_dropped(space):
+    messages = [p["message"][:6] for p in space.sql("from mart_problem where source_file = 'reported/torn.csv'")]
+    assert (messages, scores(space, "wide")) == (["line 2", "line 3", "line 3"], {})
 
 
 def test_an_ambiguous_scale_is_not_guessed(space):

@@ -107,6 +107,17 @@ def test_submit_redacts_its_copy_and_never_overwrites(tmp_path):
     assert tree(space.root / "raw") == filed
 
 
+def test_submit_leaves_excluded_files_behind_and_never_merges_checkpoints(tmp_path):
+    bare = {"piqa": entry(0.5)}
+    folder = Space(tmp_path / "in", {"step1/r.json": bare, "step2/r.json": bare}).root / "raw"
+    space = Space(tmp_path / "board")
+    assert "one at a time" in space.run("submit", folder, "--model", "a/b", status=2).stderr
+    (folder / "submission.toml").write_text('exclude = ["step2/*"]')
+    space.run("submit", folder, "--model", "a/b")
+    assert len(list(space.root.rglob("r.json"))) == 1
+    assert 'checkpoint = "step1"' in next(space.root.rglob("submission.toml")).read_text()
+
+
 def test_submit_asks_at_a_terminal_for_what_is_missing(tmp_path):
     space, original = Space(tmp_path / "board"), tmp_path / "results.json"
     original.write_text(json.dumps(RESULTS))

@@ -131,7 +131,7 @@ def export(
         elif style == "model-index":
             content = records.model_index(board).encode()
         elif style in ("xlsx", "parquet"):
-            content = export.as_xlsx(table, digits) if style == "xlsx" else export.as_parquet(table)
+            content = export.as_xlsx(table, digits) if style == "xlsx" else export.as_parquet(table, digits)
         else:
             content = render(table, style, digits_for(style, digits)).encode()
         if out and out.is_dir():

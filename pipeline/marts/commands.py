@@ -3,6 +3,7 @@
 import fnmatch
 import functools
 import json
+import re
 from collections.abc import Iterator
 from typing import Any, ClassVar, NamedTuple
 
@@ -51,7 +52,7 @@ class _Run(NamedTuple):
     run_id: int
     source_file: str
     command: str
-    model: str
+    submitted_model: str
     checkpoint: str | None
     own_model: str | None
     backend: str | None
@@ -95,6 +96,8 @@ def _differences(command: Invocation, run: _Run) -> Iterator[_Difference]:
         yield _Difference(False, f"the command takes settings from {command.get('config')}; post that file too")
     if "predict_only" in command.flags:
         yield _Difference(True, "--predict_only yields no scores")
+    if "samples" in command.flags:
+        yield _Difference(True, "--samples scores only some of the items")
     yield from _model(command, run)
     yield from _tasks(command, run)
     yield from _shots(command, run)
@@ -129,26 +132,39 @@ def _model(command: Invocation, run: _Run) -> Iterator[_Difference]:
             if not _same(ours, written) and secrets.REDACTED not in f"{ours}{written}":
                 message = f"{key} is {ours or 'unset'} in the command and {written or 'unset'} in the results"
                 yield _Difference(key not in _HARMLESS_ARGS, message)
-    elif model:
-        name = run.own_model or run.model
-        ours, written = (values.slug(text.rpartition("/")[2]) for text in (model, name))
-        if ours != written:  # a submission may give a local path a proper name, but not one hub id another
-            are_hub_ids = all(text.count("/") == 1 and text[0] not in "./~" for text in (model, name))
-            yield _Difference(are_hub_ids, f"it runs the model {model}, but the results are of {name}")
-        steps = ["".join(filter(str.isdigit, text or "")) for text in (checkpoint, run.checkpoint)]
-        if all(steps) and steps[0] != steps[1]:
-            yield _Difference(True, f"it runs the checkpoint {checkpoint}, but the results are of {run.checkpoint}")
-    backends = [command.get("model"), run.backend]
-    if all(backends) and "/" not in (run.backend or ""):
-        if len({"hf" if name in ("huggingface", "hf-auto") else name for name in backends}) > 1:
-            yield _Difference(True, f"it uses the back end {backends[0]}, but the results used {backends[1]}")
+    yield from _submitted_name(model, checkpoint, run)
+    is_harness = "lm" in command.program[-1] and not command.program[-1].endswith((".py", ".sh"))
+    backends = [command.get("model") or ("hf" if is_harness and "config" not in command.flags else None), run.backend]
+    are_named = all(backends) and "/" not in (run.backend or "")
+    if are_named and len({"hf" if name in ("huggingface", "hf-auto") else name for name in backends}) > 1:
+        yield _Difference(True, f"it uses the back end {backends[0]}, but the results used {backends[1]}")
+
+
+def _submitted_name(model: str | None, checkpoint: str | None, run: _Run) -> Iterator[_Difference]:
+    """A submission may give a local path a proper name, but not one hub id another."""
+    is_vouched = run.model_args is not None  # the results agree with the command, so only the label is in doubt
+    if not model:
+        if not is_vouched:
+            yield _Difference(False, "the command names no model")
+        return
+    name = run.own_model if run.own_model and not is_vouched else run.submitted_model
+    is_hub_id = [bool(re.fullmatch(r"\w[\w.-]*/[\w.-]+", text)) for text in (model, name)]
+    tails = {values.slug(text.rpartition("/")[2]) for text in (model, name)}
+    is_other_owner = all(is_hub_id) and model.lower() != name.lower()
+    if is_other_owner or (len(tails) > 1 and not is_vouched):
+        is_other = is_hub_id[1] and not re.match(r"[./~]|\w:", model) and model.partition("+")[0].count("/") < 2
+        yield _Difference(is_other and not is_vouched, f"it runs the model {model}, but the results are of {name}")
+    steps = ["".join(filter(str.isdigit, text or "")).lstrip("0") for text in (checkpoint, run.checkpoint)]
+    if all(steps) and steps[0] != steps[1]:
+        yield _Difference(not is_vouched, f"it runs the checkpoint {checkpoint}, but the entry is {run.checkpoint}")
 
 
 def _covers(asked: str, task: dict[str, Any]) -> bool:
     asked = asked.lower()
     names = [name.lower() for name in task["names"] if name]
     patterns = [asked, *_TAGS.get(asked, ())]
-    if not task["is_known"] or asked in ("lambada", "leaderboard", "truthfulqa"):
+    is_lookalike = asked in ("mmlu", "mmlu_pro") and task["task"].startswith(("mmlu_pro_plus", f"{asked}_pro"))
+    if (not task["is_known"] and not is_lookalike) or asked in ("lambada", "leaderboard", "truthfulqa"):
         patterns.append(f"{asked}_*")
     return any(fnmatch.fnmatchcase(name, pattern) for name in names for pattern in patterns)
 

@@ -57,6 +57,8 @@ def _pinned(db: Database, names: list[str]) -> tuple[list[str], str]:
             "from dim_entry where entry_id in (select entry_id from int_hscore_score)"
         )
     )
+    aliases = dict(db.rows("select alias, model from int_alias"))
+    names = [aliases.get(name.lower(), name) for name in names]
     for name in names:
         if name not in entries:
             return (

@@ -32,6 +32,12 @@ def mart_table(marts: Marts, name: str, choice: Choice) -> Table:
         "benchmark": [name.lower() for name in choice.benchmarks],
         "model": sorted({entry["model"] for name in choice.models for entry in marts.entries(name)}),
     }
+    for column, table in (("bracket", "dim_bracket"), ("benchmark", "dim_benchmark")):
+        known = marts.values(
+            f"select {column} from {table}" + (f" union select {column} from {found}" if column in columns else "")
+        )
+        for wanted_name in set(filters[column]) - set(known):
+            raise UserError(f"there is no {column} {wanted_name}.{did_you_mean(wanted_name, known)}")
     conditions = []
     for column, wanted in filters.items():
         if wanted and column == "bracket" and column not in columns and {"board", "entry_id"} <= set(columns):
@@ -75,10 +81,12 @@ def as_xlsx(table: Table, digits: int | None) -> bytes:
     return out.getvalue()
 
 
-def as_parquet(table: Table) -> bytes:
+def as_parquet(table: Table, digits: int | None) -> bytes:
     import polars as pl
 
     frame = pl.DataFrame(table.rows, list(table.columns), orient="row", infer_schema_length=None)
+    if digits is not None:
+        frame = frame.with_columns(pl.col(pl.Float64).round(digits, "half_away_from_zero"))
     out = io.BytesIO()
     frame.with_columns(pl.col(pl.Null).cast(pl.String)).write_parquet(out)
     return out.getvalue()

@@ -60,7 +60,7 @@ def read_card(text: str, rows: Rows) -> None:
     rows.add(
         Card(
             rows.source_file,
-            benchmark=values.slug(_text(get("id")) or stem),
+            benchmark=values.slug(_text(get("id")) or "") or values.slug(stem) or stem,
             name=_text(get("name")),
             aliases=_text(get("aliases"), "|"),
             description=_text(get("summary") or get("description")),
@@ -71,7 +71,7 @@ def read_card(text: str, rows: Rows) -> None:
             size=parsed("dataset.size", values.count),
             harness_names=_text(get("harness.lm_eval")),
             lineage=_text([f"{key}: {_text(value)}" for key, value in lineage.items() if _text(value)], "; "),
-            contamination_risk=_text(get("contamination.risk")),
+            contamination_risk=_text(get("contamination.risk") or get("contamination_risk")),
             saturation=_text(get("saturation.status")),
             sources=_text([s.get("url") if isinstance(s, dict) else s for s in sources], " "),
             random_baseline=parsed("metric.random_baseline", values.number),

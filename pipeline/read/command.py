@@ -39,13 +39,13 @@ _ENTRY = re.compile(r"(.*[/\\])?(lm[_-]eval(\.exe|\.__main__)?|.+\.(py|sh))")
 _LAUNCHER = re.compile(
     r"(.*[/\\])?(python[\d.]*(\.exe)?|py|accelerate|torchrun|deepspeed|srun|sbatch|mpirun|bash|sh|env|time|nohup|"
     r"sudo|uv|uvx|poetry|pipx|pdm|pixi|conda|mamba|micromamba|docker|apptainer|singularity|timeout|nice|taskset|"
-    r"numactl|stdbuf|exec)"
+    r"numactl|stdbuf|exec|\$\{?\w+\}?)"
 )
-_TEMPLATE = re.compile(
-    r"<[A-Za-z][\w ./-]{0,60}>|\{\{ ?\w+ ?\}\}|(?<![$\w])\{[A-Za-z_]\w*\}|(?<![\w/.])\.\.\.(?![\w/.])|…"
-)
-_UNFILLED = re.compile(r"\$\{?\w+\}?|\$\(|%\w+%|\b(?:YOUR_\w+|MODEL_(?:ID|NAME|PATH))\b")
+_TEMPLATE = re.compile(r"<[A-Za-z][\w ./-]{0,60}>|(?<![\w/.])\.\.\.(?![\w/.])|…")
+_UNFILLED = re.compile(r"\$?\{+ ?[A-Za-z_]\w* ?\}+|\$[\w(]+|%\w+%|\b(?:YOUR_\w+|MODEL_(?:ID|NAME|PATH)|path/to/\w+)\b")
+_FREE_TEXT = ("system_instruction", "gen_kwargs")
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
+_VARIABLE = re.compile(r"\$(?:\{(\w+)(?::?-([^{}]*))?\}|(\w+))")
 _MAX_LENGTH = 50_000
 
 
@@ -83,7 +83,9 @@ def parse_command(text: str) -> list[Invocation]:
     text = re.sub(r"(?m)^\s*(```\w*|#.*)$", "", text.replace("\r", "")).strip().strip("`")
     text = re.sub(r"[\\^`][ \t]*\n", " ", text).translate(str.maketrans("“”‘’\u00a0", "\"\"'' "))
     text = re.sub(r"(?<= )[–—](?=[a-z])", "--", text)  # what word processors make of two dashes
-    if template := _TEMPLATE.search(re.sub(r"""(--system_instruction[ =])("[^"]*"|'[^']*')""", r"\1", text)):
+    text = re.sub(r"(?m)^(\(\S+\) )?\S+@\S+[$#] ", "", text)  # a pasted prompt
+    text = re.sub(r"""(?m)^((?:[^"'#\n]|"[^"\n]*"|'[^'\n]*')*)(?<=\s)#.*$""", r"\1", text)
+    if template := _TEMPLATE.search(re.sub(rf"""--({"|".join(_FREE_TEXT)})[ =]("[^"]*"|'[^']*')""", "", text)):
         raise NotExact(f"it still holds the template {template[0]}")
     invocations = [found for words in _simple_commands(text) if (found := parse_words(words))]
     if not invocations:
@@ -91,16 +93,28 @@ def parse_command(text: str) -> list[Invocation]:
     for invocation in invocations:
         for flag, words in invocation.flags.items():
             stated = re.sub(r"\w*(token|key)=[^,]*", "", " ".join(words))
-            if flag not in (*_HARMLESS, "system_instruction") and (unfilled := _UNFILLED.search(stated)):
+            if flag not in (*_HARMLESS, *_FREE_TEXT) and (unfilled := _UNFILLED.search(stated)):
                 raise NotExact(f"--{flag} still holds the template {unfilled[0]}")
+        _refuse_prose(invocation)
     return invocations
+
+
+def _refuse_prose(invocation: Invocation) -> None:
+    is_script = invocation.program[-1].endswith((".py", ".sh"))  # which may take a path or two of its own
+    stray = [word for word in invocation.flags.get("", []) if word != "run"][2 * is_script :]
+    stray += [word for word in invocation.flags.get("model_args", []) if "=" not in word and "{" not in word and word]
+    if stray:
+        raise NotExact(f"the harness would not accept the word {stray[0][:40]}")
+    for flag, pattern in (("num_fewshot", r"\d+(,\d+)*"), ("limit", r"\d*\.?\d+")):
+        if flag in invocation.flags and not re.fullmatch(pattern, invocation.get(flag) or ""):
+            raise NotExact(f"--{flag} is not a number")
 
 
 def _simple_commands(text: str) -> list[list[str]]:
     """Splits at pipes, semicolons and line ends, drops redirections, and fills in variables set on the way."""
     text = re.sub(r"(?<=\s)\d(?=>)", "", text)
     text = re.sub(r"\\(?=[\w.])", "/", text) if re.search(r"[A-Za-z]:\\|\.\\", text) else text
-    lexer = shlex.shlex(re.sub(r"""(?m) #[^"'\n]*$""", "", text), posix=True, punctuation_chars=";&|<>\n")
+    lexer = shlex.shlex(text, posix=True, punctuation_chars=";&|<>\n")
     lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t", True, ""
     try:
         tokens = list(lexer)
@@ -117,7 +131,9 @@ def _simple_commands(text: str) -> list[list[str]]:
         elif is_redirected:
             is_redirected = False
         else:
-            token = re.sub(r"\$(?:\{(\w+)\}|(\w+))", lambda m: variables.get(m[1] or m[2], m[0]), token)[:_MAX_LENGTH]
+            token = _VARIABLE.sub(lambda m: variables.get(m[1] or m[3], m[2] or m[0]), token)[:_MAX_LENGTH]
+            if commands[-1][:1] == ["for"] and len(commands[-1]) >= 3:  # a loop over tasks runs them all
+                variables[commands[-1][1]] = ",".join([*commands[-1][3:], token])[:_MAX_LENGTH]
             if commands[-1] or not (token in ("export", "$", "!", "do") or _ASSIGNMENT.fullmatch(token)):
                 commands[-1].append(token)
             elif assigned := _ASSIGNMENT.fullmatch(token):
@@ -136,7 +152,7 @@ def parse_words(words: list[str]) -> Invocation | None:
     if start is None or (start and not _LAUNCHER.fullmatch(words[0])):
         return None
     invocation = Invocation(words[: start + 1])
-    values: list[str] = []
+    values = invocation.flags[""] = []  # the words before any flag
     for word in words[start + 1 :]:
         if not re.match(r"--?[A-Za-z]", word):
             values.append(word)

@@ -13,7 +13,8 @@ from pipeline.read.values import whole
 
 _ANSI = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _HEADING = re.compile(r"(?:^|\|)\s{0,200}(?:Tasks?|Groups?)\s{0,200}\|\s{0,20}Version\s{0,20}\|")
-_SETTINGS = re.compile(r"limit: ([\w.]+), (?:provide_description: \w+, )?num_fewshot: ([^,]+), batch_size: (\S+)")
+_SETTINGS = re.compile(r"limit: ([\w.]+), (?:provide_description: \w+, )?num_fewshot: ([^,]+)(?:, batch_size: (\S+))?")
+_GEN_KWARGS = re.compile(r"gen_kwargs: \((.*?)\), limit: ")
 _MODEL = re.compile(r"([\w./-]{1,80}) \((.*?)\), (?:gen_kwargs|limit): ")
 _NUMBER = re.compile(r"([+-]?(?:\d+(?:\.(\d*))?(?:e[+-]?\d+)?|nan|inf))", re.IGNORECASE)
 _MAX_LINE = 20_000
@@ -54,6 +55,7 @@ def read_console(text: str, rows: Rows) -> bool:
 def _find_tables(text: str, rows: Rows) -> list[Table]:
     tables: list[Table] = []
     current = header = None
+    before = ""  # a terminal may have wrapped the header line
     is_closed = False  # whether this table's rows end with a bar
     # Lines are counted as an editor does; a bare CR only redraws a progress bar.
     for number, physical in enumerate(text.split("\n") if "\n" in text else text.split("\r"), 1):
@@ -65,8 +67,8 @@ def _find_tables(text: str, rows: Rows) -> list[Table]:
             if not (repeats_groups and tables[-1].columns[1:] == columns[1:]):
                 tables.append(Table(number, columns, header))
             current, header = tables[-1], None
-        elif "batch_size: " in line and _SETTINGS.search(line):
-            current, header = None, line
+        elif "num_fewshot: " in line and _SETTINGS.search(joined := line if "limit: " in line else f"{before} {line}"):
+            current, header = None, joined
         elif current and line.count("|") >= 3:
             cells = line.removesuffix("|").split("|")
             if len(cells) >= len(current.columns) and (line.endswith("|") or not is_closed):
@@ -77,6 +79,7 @@ def _find_tables(text: str, rows: Rows) -> list[Table]:
                 rows.report("error", "bad_value", f"line {number}: the row is cut short. Paste all of it.")
         elif line.strip():
             current = None
+        before = line
     return tables
 
 
@@ -137,6 +140,9 @@ def _run(table: Table, run_no: int, metrics: list[Metric], rows: Rows) -> Run:
     args = parse_model_args(named[2]) if named else {}
     model, checkpoint = identify(args)
     limit = _NUMBER.fullmatch(settings[1]) if settings else None
+    recorded = {"limit": limit and limit[1], "batch_size": settings[3]} if settings else {}
+    if generation := _GEN_KWARGS.search(header):
+        recorded["gen_kwargs"] = generation[1]
     return Run(
         metrics[0].run_id,
         rows.source_file,
@@ -148,7 +154,7 @@ def _run(table: Table, run_no: int, metrics: list[Metric], rows: Rows) -> Run:
         named_at=paths.time_in_name(rows.source_file),
         backend=named[1] if named else None,
         model_args=json.dumps(args) if named else None,
-        settings=json.dumps({"limit": limit and limit[1], "batch_size": settings[3]} if settings else {}),
+        settings=json.dumps(recorded),
         item_limit=(float(limit[1]) or None) if limit else None,
         name_stamp=paths.name_stamp(rows.source_file),
     )

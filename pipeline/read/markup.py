@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
+from typing import Any
 
 from markdown_it import MarkdownIt
 
@@ -37,6 +38,7 @@ class _Html(HTMLParser):
         self.link: str | None = None
         self.heading = ""
         self.n_hidden = 0
+        self.is_in_note = False
         self.spans: tuple[int, int] | None = None  # set while a cell is open
         self.from_above: dict[int, tuple[int, Content]] = {}
 
@@ -81,6 +83,9 @@ class _Html(HTMLParser):
             self.link = self.link or (None if self.n_hidden else given.get("href"))
         elif tag in ("sup", "script", "style"):
             self.n_hidden += 1
+        elif tag == "sub" and "".join(self.text).strip():  # a note on what precedes it, never more digits
+            self.text.append(" (")
+            self.is_in_note = True
         elif tag in ("br", "p", "div"):
             self.text.append(" ")
         elif not _STYLING.fullmatch(tag) and self.spans:
@@ -91,6 +96,9 @@ class _Html(HTMLParser):
             self.close_cell()
         elif re.fullmatch(r"h\d", tag) and not self.spans:
             self.heading = self.take()[0]
+        elif tag == "sub" and self.is_in_note:
+            self.text.append(")")
+            self.is_in_note = False
         elif tag == "caption" and self.grids:
             self.grids[-1].caption = self.take()[0]
         elif tag in ("sup", "script", "style"):
@@ -108,12 +116,14 @@ def _span(text: str) -> int:
     return min(max(int(text), 1), _MAX_SPAN) if re.fullmatch(r"[0-9]{1,6}", text) else 1
 
 
-def _inline(markdown: str) -> Content:
+def _inline(markdown: str, references: dict[str, Any]) -> Content:
+    if maths := re.fullmatch(r"\s*\$([^$]{1,200})\$\s*", markdown):
+        markdown = re.sub(r"\\[a-z]*|[{}]", "", maths[1].replace(r"\pm", "±").replace("_", " "))
     markdown = re.sub(r"\[\^\w+\]", "", markdown[:_MAX_CELL].strip())
     if not re.search(r"[*_`\[<\\&~]", markdown):
         return tidy(markdown), None
     parser = _Html()
-    parser.feed(_MARKDOWN.renderInline(markdown))
+    parser.feed(_MARKDOWN.renderInline(markdown, references))
     parser.close()
     return parser.take()
 
@@ -151,29 +161,50 @@ def _unflatten(line: str) -> list[str]:
     return [*lines, "|".join(parts[start:])]
 
 
+def _html_end(lines: list[tuple[int, str]], start: int) -> int:
+    for index in range(start, len(lines)):
+        line = lines[index][1].lower()
+        if line.rfind("</table") > line.rfind("<table"):
+            return index + 1
+    return len(lines)
+
+
 def markup_grids(text: str) -> list[Grid]:
+    text = re.sub(r"<!--(?:.*?-->|.*)", lambda comment: "\n" * comment[0].count("\n"), text, flags=re.DOTALL)
     lines = [(n, part) for n, line in enumerate(split_lines(text), 1) for part in _unflatten(line)]
+    references: dict[str, Any] = {}
+    _MARKDOWN.parse(
+        "\n".join(line[:_MAX_CELL] for _, line in lines if re.match(r" {0,3}\[[^\]]+\]: ", line)), references
+    )
     grids: list[Grid] = []
-    heading, index = "", 0
+    heading, above, index = "", "", 0
     while index < len(lines):
         number, line = lines[index]
-        end = index + 1
+        end, n_grids, prose = index + 1, len(grids), ""
         if "<table" in line.lower():
-            end = next((i + 1 for i in range(index, len(lines)) if "</table" in lines[i][1].lower()), len(lines))
-            parser = _Html(number)
+            end, parser = _html_end(lines, index), _Html(number)
             parser.heading = heading
             parser.feed("\n".join(part for _, part in lines[index:end]))
             parser.close()
             parser.close_cell()
             grids += parser.grids
+            prose = parser.take()[0]
         elif "|" in line and end < len(lines) and _is_rule(lines[end][1]):
             while end < len(lines) and "|" in lines[end][1]:
                 end += 1
-            rows = [(n, [_inline(c) for c in _cells(row)]) for n, row in lines[index:end] if not _is_rule(row)]
-            grids.append(Grid(heading, "", rows))
+            rows = [(n, _cells(row)) for n, row in lines[index:end] if not _is_rule(row)]
+            grids.append(Grid(heading, "", [(n, [_inline(cell, references) for cell in row]) for n, row in rows]))
         elif found := re.match(r"\s*(?:#+ |<h\d>)(.*)", line):
-            heading = _inline(found[1])[0]
-        elif grids and line.strip() and grids[-1].heading == heading and not grids[-1].caption:
-            grids[-1].caption = _inline(line)[0]
-        index = end
+            heading, above = _inline(found[1], references)[0], ""
+        else:
+            prose = _inline(line, references)[0]
+        if len(grids) > n_grids:
+            if re.match(r"Table \d|.*:$", above):  # it introduces this table, and doesn't describe the one before
+                grids[n_grids].caption = grids[n_grids].caption or above
+                if n_grids and grids[n_grids - 1].caption == above:
+                    grids[n_grids - 1].caption = ""
+            above = ""
+        if prose and grids and grids[-1].heading == heading and not grids[-1].caption:
+            grids[-1].caption = prose
+        above, index = prose or above, end
     return grids

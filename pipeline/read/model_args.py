@@ -10,7 +10,7 @@ from pipeline.read.values import whole
 
 MODEL_KEYS = ("pretrained", "model", "path", "engine", "model_name", "model_path", "repo_id")
 _ADAPTER_KEYS = ("peft", "delta", "lora_local_path")
-_QUANTISED_FLAGS = ("autogptq", "gptq", "gptqmodel", "quantized", "quantization", "gguf_file")
+_QUANTISED_FLAGS = ("autogptq", "gptq", "gptqmodel", "quantized", "quantization", "gguf_file", "bnb_4bit_quant_type")
 _OFF = ("", "false", "none", "null", "0")
 STEP = re.compile(r"(?<![A-Za-z0-9])(?:global_)?(step[_-]?\d+|checkpoint[_-]\d+|iter_\d+)(?![A-Za-z0-9])")
 _HUB_CACHE = re.compile(r"models--([^/]+?)--([^/]+)/snapshots/[0-9a-f]+$")
@@ -55,13 +55,15 @@ def identify(args: dict[str, str]) -> tuple[str | None, str | None]:
     """The model and checkpoint. A local path stays whole, as its last part is often just `hf` or `final`."""
     given = {key: value for key, value in args.items() if value.lower() not in _OFF}
     base = next((given[key] for key in MODEL_KEYS if key in given), None)
-    model = checkpoint = None
+    model = checkpoint = adapter_step = None
     if base and "\n" not in base:  # a model object passed through the Python API is saved as its repr
         model, checkpoint = split_checkpoint("/".join(filter(None, (base, given.get("subfolder")))))
         for key in _ADAPTER_KEYS:
             if key in given:
-                adapter, step = split_checkpoint(given[key])
-                model, checkpoint = f"{model}+{adapter}", step or checkpoint
+                adapter, adapter_step = split_checkpoint(given[key])
+                model = f"{model}+{adapter}"
+        if not model.strip("./") or STEP.fullmatch(model):
+            return None, checkpoint  # `.` or `checkpoint-500` could be any model
         quantised = [bits for bits in ("4bit", "8bit") if f"load_in_{bits}" in given]
         quantised += [k if given[k].lower() == "true" else given[k] for k in _QUANTISED_FLAGS if k in given]
         if quantised:
@@ -70,4 +72,4 @@ def identify(args: dict[str, str]) -> tuple[str | None, str | None]:
         checkpoint = given["revision"]
     elif iteration := whole(given.get("iteration")):
         checkpoint = f"step{iteration}"
-    return model or None, checkpoint
+    return model or None, "+".join(filter(None, (checkpoint, adapter_step))) or None

@@ -13,7 +13,7 @@ _JSON_KEYS = {
 }
 _TEXT_SIGNS = {
     "OpenCompass": re.compile(r"^\W*dataset\W+version\W+metric\W+mode\b", re.MULTILINE),
-    "lighteval": re.compile(r"^\|\s*(lighteval|leaderboard|community|extended|original)[:|]\w+[:|]", re.MULTILINE),
+    "lighteval": re.compile(r"^\| ?[\w:.-]+:\d+ *\|[ \d]*\| ?\w+ *\|", re.MULTILINE),
 }
 
 

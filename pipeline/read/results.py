@@ -219,7 +219,7 @@ def _run(file: Envelope, run_id: int, rows: Rows) -> Run:
 
 
 def _named_elsewhere(file: Envelope, config: dict[str, Any]) -> str | None:
-    for name in (file.model, _dict(file.config_general).get("model_name")):
+    for name in (file.model, config.get("model_name") if "model_args" not in config else None):
         if isinstance(name, str) and name.strip():
             return name
     # These two are usually a back end and eight random characters, but neither holds a slash.

@@ -77,7 +77,7 @@ def read_samples(file: IO[bytes], head: bytes, rows: Rows, emit: Callable[[Item]
 def _describe(source_file: str) -> Log:
     stamp = paths.name_stamp(source_file)
     task = re.sub(r"(_write_out_info)?(\.jsonl?|\.gz)*$", "", source_file.rpartition("/")[2])
-    task = task.removeprefix("samples_").partition(f"_{stamp}" if stamp else "/")[0]
+    task = task.removeprefix("samples_").removeprefix("_").partition(f"_{stamp}" if stamp else "/")[0]
     model = checkpoint = None
     if "__" in task:  # 0.4.0 to 0.4.2: <model_args>_<task>. Only the run's task list says where it splits.
         args = ",".join(part.replace("__", "=", 1).replace("__", "/") for part in task.split(","))

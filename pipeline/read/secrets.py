@@ -10,53 +10,49 @@ WARNING = (
     "file itself: revoke it, and remove it before raw/ is published."
 )
 
-_WORDS = r"token|api[_-]?key|(?:access|secret|private|auth)[_-]?key|secret|passw(?:or)?d|headers?|auth(?:orization)?"
-_NAME = rf"(?<![a-z0-9])(?i:{_WORDS})"
-_VOCABULARY = re.compile(r"(?i)(bos|eos|eot|pad|unk|sep|cls|mask|start|end|stop|prefix|per|max|new)[_-]$")
-_HARMLESS = re.compile(r"(?i)true|false|none|null|redacted|\$\{?\w+\}?|")
-_VALUE = r"""(?P<quote>\\?["'])(?P<quoted>[^\n]{0,4096}?)(?P=quote)|(?P<braced>\{[^{}]{0,4096}\})"""
+_WORDS = r"token|(?:api|subscription)?key|secret|passw(?:or)?d|credentials?|headers?|auth(?:orization)?"
+# The last word of a name, in snake_case or camelCase.
+_NAME = rf"(?:(?<![A-Za-z0-9])|(?<=[a-z])(?=[A-Z]))(?i:{_WORDS})"
+_VOCABULARY = re.compile(
+    r"(?i)(?<![a-z])(bos|eos|eot|pad|unk|sep|cls|mask|start|end|stop|prefix|per|max|new|sort|cache|text|label)[_-]$"
+)
+_HARMLESS = re.compile(r"(?i)true|false|none|null|lambda|redacted|\$\{?\w+\}?|")
 _ASSIGNED = re.compile(
-    rf"""(?:{_NAME}(?:=|\\?["']: ?)|--(?:[a-z]{{1,20}}[_-]){{0,2}}(?:{_WORDS}) +(?!-))"""
-    rf"""(?:{_VALUE}|(?P<bare>(?:Authorization: ?)?(?:Bearer |Basic )?(?:\$\{{\w+\}}|<[^<>]{{1,80}}>|[^\s,"')}}&;\\]+)))"""
+    rf"""(?:{_NAME}(?: ?= ?(?!-)|\\?["'] ?: ?)|--(?:[a-z]{{1,20}}[_-]){{0,2}}(?:{_WORDS}) +(?!-)|\bwandb login +(?!-))"""
+    r"""(?:(?P<quote>\\?["'])(?P<quoted>[^\n]{0,4096}?)(?P=quote)|(?P<braced>\{[^{}]{0,4096}\})"""
+    r"""|(?P<bare>(?:[\w-]{1,40}: ?)?(?:(?:Bearer|Basic|Token) )?"""
+    r"""(?:\$\{\w+\}|<[^<>]{1,80}>|(?:[^\s,"')}&;\\]|[&;](?![\s&]|$))+)))"""
 )
 _SHAPED = re.compile(
-    r"(?<![A-Za-z0-9])(?:hf_(?=[a-z]{0,40}[A-Z0-9]|[a-z]{30})[A-Za-z0-9]{16,}|sk-[\w-]{20,}|gh[pos]_\w{20,}|AIza[\w-]{30,})"
-    r"|(?<=Bearer )[\w.~+/=-]{6,}|(?<=://)[^/\s:@,]{1,200}(?::[^/\s@]{1,200})?(?=@)|(?<=[?&]key=)[^\s,&\"']+"
+    r"(?<![A-Za-z0-9])(?:hf_[A-Za-z0-9]{30,}|sk-[\w-]{0,20}[A-Za-z0-9]{20}[\w-]*|gh[pos]_\w{30,}|AIza[\w-]{30,})"
+    r"|(?<![\w/.-])hf_(?=[a-z]{0,40}[A-Z0-9])[A-Za-z0-9]{16,}(?![\w/.-])|(?<=Bearer )[\w.~+/=-]{6,}"
+    r"|(?<=://)[^/\s:@,]{1,200}(?::(?!\d+/)[^\s,\"']{1,200})?(?=@)"
 )
-_IN_FILE_NAME = re.compile(rf"{_NAME}__((?:hf_)?[A-Za-z0-9-]+)")
+# A secret in a name runs to the next argument, or else to the underscore before the task.
+_IN_FILE_NAME = re.compile(
+    rf"(?:{_NAME}__|https?:____)((?<=____)[^/,@]+(?=@)|(?<!____)(?:[^/,]+(?=,)|(?:[a-z]{{2,4}}_)?[^/,_]+?(?=_|\.jsonl?|/|$)))"
+)
 _KEY = re.compile(rf"{_NAME}$")
 _HINTS = (
-    "token",
-    "key",
-    "secret",
-    "passw",
-    "header",
-    "auth",
-    "hf_",
-    "sk-",
-    "ghp_",
-    "gho_",
-    "ghs_",
-    "aiza",
-    "bearer",
-    "@",
+    *("token", "key", "secret", "passw", "credential", "header", "auth", "login", "bearer", "@"),
+    *("hf_", "sk-", "ghp_", "gho_", "ghs_", "aiza"),
 )
-
-
-def _hide_assigned(found: re.Match[str]) -> str:
-    group = next(name for name in ("quoted", "braced", "bare") if found[name] is not None)
-    if _VOCABULARY.search(found.string[max(0, found.start() - 7) : found.start()]):
-        return found[0]
-    if _HARMLESS.fullmatch(found[group]):
-        return found[0]
-    start, end = (offset - found.start() for offset in found.span(group))
-    return found[0][:start] + ('{"' + REDACTED + '":""}' if group == "braced" else REDACTED) + found[0][end:]
 
 
 def may_hold_one(text: str) -> bool:
     """A quick test that spares most text the slow one."""
     lowered = text.lower()
     return any(hint in lowered for hint in _HINTS)
+
+
+def _hide_assigned(found: re.Match[str]) -> str:
+    group = next(name for name in ("quoted", "braced", "bare") if found[name] is not None)
+    if _VOCABULARY.search(found.string[max(0, found.start() - 9) : found.start()]):
+        return found[0]
+    if _HARMLESS.fullmatch(found[group]):
+        return found[0]
+    start, end = (offset - found.start() for offset in found.span(group))
+    return found[0][:start] + ('{"' + REDACTED + '":""}' if group == "braced" else REDACTED) + found[0][end:]
 
 
 def redact(text: str) -> str:

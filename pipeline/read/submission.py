@@ -81,4 +81,4 @@ def _typed_score(task: str, value: Any, rows: Rows) -> TypedScore | None:
     if "," in parsed.get("metric", ""):
         parsed["metric"], _, parsed["filter"] = parsed["metric"].partition(",")
     decimals = len(repr(parsed["score"]).partition(".")[2].rstrip("0"))
-    return TypedScore(rows.run_id(1), rows.source_file, task.strip(), decimals=decimals, **parsed)
+    return TypedScore(rows.run_id(1), rows.source_file, task.strip().lower(), decimals=decimals, **parsed)

@@ -106,6 +106,9 @@ def _sheets(data: bytes) -> list[Grid]:
         if sheet.max_row * sheet.max_column > _MAX_CELLS:
             raise _too_many_cells()
         lines = [(number, [_sheet_cell(cell) for cell in row]) for number, row in enumerate(sheet.iter_rows(), 1)]
+        for merged in sheet.merged_cells.ranges:  # as with an HTML span, every cell that it covers has its text
+            for row, column in merged.cells:
+                lines[row - 1][1][column - 1] = lines[merged.min_row - 1][1][merged.min_col - 1]
         grids.append(Grid(sheet.title, "", [line for line in lines if any(cell for cell, _ in line[1])]))
     return grids
 

@@ -30,6 +30,8 @@ def number(text: str, decimal_comma: bool | None = None) -> float:
         if decimal_comma is None:
             raise ValueError("which could be a thousand or a decimal: write it without the comma")
         text = text.replace(",", "." if decimal_comma else "")
+    elif decimal_comma and re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", text):
+        text = text.replace(".", "")
     elif re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text):
         text = text.replace(",", "")
     elif re.fullmatch(r"[+-]?[1-9]\d{0,2}((\.\d{3})+,\d*|(\.\d{3}){2,})", text):

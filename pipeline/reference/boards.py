@@ -83,7 +83,7 @@ def read_boards(text: str, rows: Rows) -> None:
         hint = did_you_mean(default, file.boards)
         rows.report("error", "bad_value", f"line {lines.find('default')}: no board is named {default}.{hint}")
     for position, (name, data) in enumerate(file.boards.items()):
-        section = f"boards.{name}"
+        section = f"boards.{name}" if re.fullmatch(r"[\w-]+", name) else name
         board: _Board = _convert(data, _Board, lines, section)
         rows.add(
             Board(

@@ -51,7 +51,12 @@ def load_reference(files: list[RawFile]) -> dict[str, pl.DataFrame]:
         for row_type, rows in tables.items():
             frames[row_type.table], failures = validate(row_type, flatten(row_type, rows))
             problems += failures
-    problems += [*_unknown_floor_sets(frames), *_shared_aliases(frames), *_uneven_recipes(frames)]
+    problems += [
+        *_unknown_floor_sets(frames),
+        *_shared_aliases(frames),
+        *_uneven_recipes(frames),
+        *_near_duplicates(frames),
+    ]
     raise_errors(problems)
     return frames | {Problem.table: flatten(Problem, problems)}
 
@@ -96,3 +101,14 @@ def _uneven_recipes(frames: dict[str, pl.DataFrame]) -> Iterator[Problem]:
             own = row["chance"] is not None
             if has_floor.setdefault((row["floor_set"], row["benchmark"]), own) != own:
                 yield _error(row, f"give every member of {row['benchmark']} a floor of its own, or none.")
+
+
+def _near_duplicates(frames: dict[str, pl.DataFrame]) -> Iterator[Problem]:
+    """A price in other letter case would outlive its delisting, and two such boards would share one view."""
+    for table, key in (("prices", ("model", "provider")), ("boards", ("board",))):
+        first: dict[str, str] = {}
+        for row in _rows(frames, table):
+            name = ", ".join(row[column] for column in key)
+            plain = name.lower().replace("-", "_") if table == "boards" else name.lower()
+            if first.setdefault(plain, row["line"]) != row["line"]:
+                yield _error(row, f"duplicate of line {first[plain]} ({name}), but for its spelling. Keep one.")

@@ -73,7 +73,8 @@ def fit_weights(responses: Responses, counts: Responses, scores: dict[str, Float
         penalty = np.eye(features.shape[1])
         penalty[:n_centres, :n_centres] = among_centres[target] + 1e-4 * np.eye(n_centres)
         penalty[-1, -1] = 1e-6
-        weights[target] = np.linalg.solve(features.T @ features + _PENALTY * penalty, features.T @ scores[target])
+        solved = np.linalg.solve(features.T @ features + _PENALTY * penalty, features.T @ scores[target])
+        weights[target] = solved.astype(np.float64)
     return weights
 
 

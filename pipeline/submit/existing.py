@@ -10,7 +10,7 @@ import click
 from pipeline.errors import BadFile, UserError
 from pipeline.read import paths, text
 from pipeline.read.secrets import redact_path
-from pipeline.scratch import loose_files
+from pipeline.scratch import loose_files, without
 from pipeline.stage.scan import scan
 from pipeline.submit.filing import Output, recognise
 
@@ -23,12 +23,6 @@ def gather(given: Sequence[Path], fields: dict[str, Any]) -> tuple[list[Output],
             logs = (log for log in sorted(path.absolute().parent.glob("samples_*")) if stamp in log.name)
             files += [file for log in logs for file in scan(str(log), log.name)]
     files = list({Path(file.path).resolve(): file for file in reversed(files)}.values())[::-1]
-    outputs, passed_over = recognise(files)
-    for reason in passed_over:
-        click.echo(f"not filed: {reason}", err=True)
-    runs = [run for output in outputs for run in output.runs]
-    if not runs:
-        raise UserError("no harness results were found there, so nothing is filed.")
     described = [file for file in files if Path(file.name).name == "submission.toml"]
     if len(described) > 1:
         raise UserError("those folders have submission.toml files of their own. Submit them one at a time.")
@@ -36,8 +30,17 @@ def gather(given: Sequence[Path], fields: dict[str, Any]) -> tuple[list[Output],
         earlier = text.parse_toml(text.decode(Path(described[0].path).read_bytes())) if described else {}
     except BadFile as error:
         raise UserError(f"{redact_path(described[0].name)}: {error}") from None
+    excluded = earlier.pop("exclude", [])
+    outputs, passed_over = recognise(without(files, excluded if isinstance(excluded, list) else [excluded])[0])
+    for reason in passed_over:
+        click.echo(f"not filed: {reason}", err=True)
+    runs = [run for output in outputs for run in output.runs]
+    if not runs:
+        raise UserError("no harness results were found there, so nothing is filed.")
     fields = earlier | {key: value for key, value in fields.items() if value}
     names = sorted({(run.model, run.checkpoint or "") for run in runs if run.model_source != "folder"})
+    if len(names) < 2 and len(steps := {run.checkpoint or "" for run in runs}) > 1:
+        names = sorted((runs[0].model, step) for step in steps)
     if len(names) > 1:
         listed = " and ".join("@".join(filter(None, name)) for name in names[:2])
         raise UserError(f"these results are of {listed}, and a submission is of one model. Submit them one at a time.")

@@ -4,10 +4,11 @@ import csv
 import datetime as dt
 import io
 import json
+import re
 from collections import Counter
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from pipeline.declare import columns
 from pipeline.errors import BadFile, UserError
@@ -34,29 +35,44 @@ def _per_million(rate: Any) -> str | None:
         return None
 
 
-def _offers(data: Any) -> list[tuple[str, str, Any, Any, str | None]]:
-    """Each model, provider, input and output price per token, and page."""
+class _Offer(NamedTuple):
+    model: str
+    provider: str
+    rates_per_token: tuple[Any, Any]
+    url: str | None
+    retired_on: Any
+
+
+def _from_openrouter(model: dict[str, Any]) -> _Offer:
+    name, *tiers = model["id"].split(":")
+    provider = " ".join(["openrouter", *(f"({tier})" for tier in tiers)])
+    rates = model["pricing"].get("prompt"), model["pricing"].get("completion")
+    url = f"https://openrouter.ai/{model['id']}"
+    return _Offer(model.get("hugging_face_id") or name, provider, rates, url, model.get("expiration_date"))
+
+
+def _from_litellm(name: str, model: dict[str, Any]) -> _Offer:
+    provider, url = model["litellm_provider"], re.match(r"https?://\S+", str(model.get("source")))
+    rates = model.get("input_cost_per_token"), model.get("output_cost_per_token")
+    return _Offer(name.removeprefix(f"{provider}/"), provider, rates, url and url[0], model.get("deprecation_date"))
+
+
+def _offers(data: Any) -> list[_Offer]:
     listed = data.get("data") if isinstance(data, dict) else data
     if isinstance(listed, list):
-        models = [m for m in listed if isinstance(m, dict) and isinstance(m.get("pricing"), dict) and m.get("id")]
-        return [
-            (
-                m.get("hugging_face_id") or m["id"].partition(":")[0],
-                " ".join(["openrouter", *(f"({tier})" for tier in m["id"].split(":")[1:])]),
-                m["pricing"].get("prompt"),
-                m["pricing"].get("completion"),
-                f"https://openrouter.ai/{m['id']}",
-            )
-            for m in models
-        ]
+        return [_from_openrouter(m) for m in listed if isinstance(m, dict) and m.get("pricing") and m.get("id")]
     return [
-        (name.removeprefix(f"{m['litellm_provider']}/"), m["litellm_provider"], m.get("input_cost_per_token"), m.get("output_cost_per_token"), m.get("source"))
-        for name, m in (data.items() if isinstance(data, dict) else ())
-        if isinstance(m, dict) and "litellm_provider" in m and name != "sample_spec" and m.get("mode", "chat") in ("chat", "completion", "responses")
-    ]  # fmt: skip
+        _from_litellm(name, model)
+        # Where a model is listed twice, the entry under its provider's name comes first.
+        for name, model in sorted(data.items(), key=lambda item: "/" not in item[0])
+        if isinstance(model, dict)
+        and "litellm_provider" in model
+        and name != "sample_spec"
+        and model.get("mode", "chat") in ("chat", "completion", "responses")
+    ]
 
 
-def _read_list(path: Path) -> list[tuple[str, str, Any, Any, str | None]]:
+def _read_list(path: Path) -> list[_Offer]:
     try:
         with text.open_bytes(str(path)) as file:
             offers = _offers(json.loads(text.decode(text.read_all(file))))
@@ -79,12 +95,11 @@ def _existing(path: Path) -> tuple[list[str], dict[tuple[str, str], Line]]:
     own = [name for name in header if name and values.slug(name).replace("_", "") not in known]
     lines = {}
     for price in cast(list[Price], tables[Price]):
-        if (price.model, price.provider) in lines:
+        key = price.model.lower(), price.provider.lower()
+        if key in lines:
             raise UserError(f"{path}: line {price.line} repeats {price.model} at {price.provider}. Keep one of them.")
         cells = dict(zip(header, written[price.line], strict=False))
-        lines[price.model, price.provider] = {name: cells.get(name) for name in own} | {
-            name: getattr(price, name) for name in _COLUMNS
-        }
+        lines[key] = {name: cells.get(name) for name in own} | {name: getattr(price, name) for name in _COLUMNS}
     return own, lines
 
 
@@ -92,13 +107,11 @@ def import_prices(workspace: Workspace, path: Path, verified_at: dt.date) -> Cou
     own_columns, lines = _existing(workspace.reference("prices.csv"))
     counts: Counter[str] = Counter()
     seen = set()
-    for model, provider, *rates, url in _read_list(path):
-        key, per_million = (
-            (values.tidy(str(model)), values.tidy(str(provider))),
-            list(map(_per_million, rates)),
-        )
+    for offer in _read_list(path):
+        model, provider = values.tidy(str(offer.model)), values.tidy(str(offer.provider))
+        key, rates = (model.lower(), provider.lower()), list(map(_per_million, offer.rates_per_token))
         old = lines.get(key, {})
-        if None in per_million or key in seen:
+        if None in rates or key in seen:
             counts["repeated in the list" if key in seen else "without a price per token"] += 1
             continue
         seen.add(key)
@@ -107,15 +120,13 @@ def import_prices(workspace: Workspace, path: Path, verified_at: dt.date) -> Cou
         elif old and old["last_verified_at"] > verified_at:
             counts["left, as verified later"] += 1
         else:
-            counts["updated" if old else "added"] += 1
-            lines[key] = old | dict(zip(_RATES, per_million, strict=True))
-            lines[key] |= {
-                "model": key[0],
-                "provider": key[1],
-                "status": "listed",
-                "last_verified_at": verified_at,
-                "url": old.get("url") or url,
-            }
+            line = lines[key] = {"model": model, "provider": provider} | old
+            line |= {"last_verified_at": verified_at, "url": old.get("url") or offer.url, "status": "listed"}
+            line |= dict(zip(_RATES, rates, strict=True))
+            retired_on = str(offer.retired_on)
+            if re.fullmatch(r"\d{4}-(0\d|1[0-2])-[0-3]\d", retired_on) and retired_on <= verified_at.isoformat():
+                line |= dict.fromkeys(_RATES) | {"status": "deprecated", "status_changed_at": retired_on}
+            counts["deprecated" if line["status"] != "listed" else "updated" if old else "added"] += 1
     out = io.StringIO()
     writer = csv.DictWriter(out, [*_COLUMNS, *own_columns], lineterminator="\n")
     writer.writeheader()

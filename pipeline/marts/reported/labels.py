@@ -18,7 +18,11 @@ _METRICS = {
 }
 _METRIC = {name: re.compile(rf"(?<![a-z0-9])(?:{words})(?![a-z0-9])", re.I) for name, words in _METRICS.items()}
 _OWN_UNIT = re.compile(r"\b(bpb|bpc|bits|loss|lower|rating|elo|distance|length)\b|↓|\$", re.IGNORECASE)
-FOOTNOTES = "*†‡§¶¹²³⁴⁵⁶⁷⁸⁹⁰ "
+# These measure something else than a benchmark's usual score, so each makes a benchmark of its own.
+_OTHER_MEASURE = re.compile(
+    r"\b(?:(pass|maj|cons)[@^](?!1\b)\d+|bp[bc]|bits.per.\w+|byte.perplexity|loss)\b", re.IGNORECASE
+)
+FOOTNOTES = "*✝†‡§¶¹²³⁴⁵⁶⁷⁸⁹⁰ "
 
 
 class Label(NamedTuple):
@@ -61,11 +65,17 @@ class Vocabulary:
             for name in filter(None, map(letters, re.split("[|;]", listed))):
                 self.names.setdefault(name, (benchmark, is_variant))
 
-    def label(self, printed: str, aliases: dict[str, str]) -> Label:
+    def label(self, printed: str, aliases: dict[str, str], metric_cell: str = "") -> Label:
+        if measure := _OTHER_MEASURE.search(f"{printed} {metric_cell}"):
+            usual = self.label(_OTHER_MEASURE.sub("", printed), aliases)
+            unit: str | None = "percent" if measure[1] else "other"
+            return Label(slug(f"{usual.benchmark} {measure[0]}"), None, usual.is_known, unit, 0, usual.shots, None)
+        printed = re.sub(r"\((\d\d?)\)$", r"(\1-shot)", printed)
         shots, metric = shots_in(printed), metric_in(printed)
         name = SHOTS.sub("", printed).strip(FOOTNOTES)
         bare = _METRIC[metric].sub("", name) if metric else name
         base = re.sub(r"[(\[].*", "", bare)
+        metric = metric_in(metric_cell) or metric
         own = {letters(label): benchmark for label, benchmark in aliases.items()}
         for text in (printed, name, bare, base):
             if alias := own.get(letters(text)):
@@ -81,8 +91,6 @@ class Vocabulary:
         unit = self.units.get(benchmark, "percent" if benchmark in self.chances else None)
         if unit != "perplexity" and metric == "perplexity":
             return Label(f"{benchmark}_perplexity", None, True, "perplexity", 0, shots, metric)
-        if unit in ("percent", "perplexity") and re.search(r"\b(bpb|bpc|loss)\b", printed, re.IGNORECASE):
-            return Label(slug(name), None, False, "other", 0, shots, metric)
         variant = letters(bare) if is_variant else None
         return Label(benchmark, variant, True, unit, self.chances.get(benchmark, 0), shots, metric)
 

@@ -1,11 +1,12 @@
 """Finds the scores in a grid: long or wide, with models as rows or as columns."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pipeline.errors import BadFile
-from pipeline.marts.reported.labels import FOOTNOTES, Label, letters, metric_in, shots_in
+from pipeline.marts.reported.labels import FOOTNOTES, SHOTS, Label, letters, metric_in, shots_in
 from pipeline.marts.reported.settings import Settings
 from pipeline.read import values
 
@@ -29,10 +30,10 @@ Grid = list[list[Cell]]
 LabelOf = Callable[[str], Label]
 
 _ROLES = {
-    "model": "model|modelname|models|modelid|name|llm|system|method",
+    "model": "model|modelname|models|modelid|name|llm|system|method|checkpoint",
     "benchmark": "benchmarks?|benchmarkmetric|benchmarkname|tasks?|dataset|label|eval|evaluation",
     "score": "score|scorepercent|value|result|(overall)?acc(uracy)?|accnorm|em",
-    "shots": "n?shots?|numfewshot|fewshot|nfewshot",
+    "shots": "n?shots?|setting|numfewshot|fewshot|nfewshot",
     "metric": "metrics?",
     "stderr": "stderr|se|standarderror",
     "source_url": "sourceurl|sourcelink|source|url|link",
@@ -44,17 +45,19 @@ _ROLES = {
     "other": "(model)?version|(training)?tokens|checkpoint|revision|precision|quantization",
 }
 _NOT_A_BENCHMARK = re.compile(
-    r"(.*_)?(avg|average|mean|overall|total|rank|params?|parameters|size|tokens|flops|date|year|context|layers|"
-    r"memory|vram|cost|price|speed|latency|throughput|publisher|licen[cs]e|architecture|family|notes?|stderr)(_.*)?|"
-    r"id|no|index|unnamed_\d+|open|merged|flagged|moe|"
+    r"([a-z]+_)?(avg|average|mean|overall|total|rank)(_(score|acc|accuracy|\d+))?|(.*_)?(params?|parameters|size|"
+    r"tokens|flops|date|year|context|length|layers|memory|vram|cost|price|speed|latency|throughput|stderr)(_[bmt])?|"
+    r"id|no|index|unnamed_\d+|open|merged|flagged|moe|publisher|licen[cs]e|architecture|(model_)?family|notes?|"
 )
 _NOT_A_MODEL = re.compile(
-    r"chance|random( baseline| guess(ing)?)?|humans?( baseline)?|majority|average|mean|total", re.I
+    r"(random|chance|humans?|majority)( (baseline|guess(ing)?|chance|class|experts?|performance|level))?|"
+    r"avg\.?|average|mean|total|δ|delta",
+    re.IGNORECASE,
 )
 MISSING = re.compile(r"[-–—−?/.x✘ ]*|#?n/?a|n\.a\.|nan|none|null|tbd|oom", re.IGNORECASE)
 NUMBER = re.compile(
     r"~?\$?(?P<score>[-+−]?(?:\d[\d.,' ]*?|[.,]\d+)(?:[eE][-+]?\d+)?) ?(?P<percent>%)?"
-    r"(?: ?\(?(?:±|\+/?-) ?(?P<stderr>[\d.,]+) ?(?P<last>%)?\)?)?[*†‡§¶¹²³⁴⁵⁶⁷⁸⁹⁰ ]*(?:\[\w\]|\((?P<note>[^()]*)\))?"
+    r"(?: ?\(?(?:±|\+/?-) ?(?P<stderr>[\d.,]+) ?(?P<last>%)?\)?)?[*✝†‡§¶¹²³⁴⁵⁶⁷⁸⁹⁰ ]*(?:\^\w|\[\w\]|\((?P<note>[^()]*)\))?"
 )
 
 
@@ -73,30 +76,61 @@ def _is_number(cell: Cell) -> bool:
     return bool(NUMBER.fullmatch(cell.text[:80]))
 
 
-def _from_header(grid: Grid, label_of: LabelOf) -> Grid:
-    """Drops title rows, and folds a second header row of shots or metrics into the first."""
+def _texts(row: list[Cell]) -> list[str]:
+    return [cell.text for cell in row]
+
+
+def _sections(grid: Grid, label_of: LabelOf) -> Iterator[Grid]:
+    """Each header with its rows. Title rows are dropped, and a header further down starts a table of its own."""
 
     def n_telling(row: list[Cell]) -> int:
-        if len({cell.text for cell in row} - {""}) < 2:
+        if len(set(_texts(row)) - {""}) < 2:
             return -1
         return len(_roles(row)) + sum(label_of(cell.text).is_known for cell in row if cell.text)
 
     first_numbers = next((i for i, row in enumerate(grid) if i and any(map(_is_number, row))), 1)
     start = max(range(min(first_numbers, 10)), key=lambda index: n_telling(grid[index]))
-    header, body = grid[start], grid[start + 1 :]
-    while body and any(cell.text for cell in body[0][1:]) and not any(map(_is_number, body[0])):
+    header, body = _fold(grid[start], grid[start + 1 :])
+    section = [header]
+    for row in body:
+        repeats_corner = letters(row[0].text) == letters(grid[start][0].text) and n_telling(row) > 0
+        if repeats_corner and not any(map(_is_number, row)) and any(_texts(row[1:])) and len(section) > 1:
+            if _texts(row) != _texts(section[0]) and (row[0].text or n_telling(row) > 1):
+                yield section
+                section = [row]
+        else:
+            section.append(row)
+    yield section
+
+
+def _fold(header: list[Cell], body: Grid) -> tuple[list[Cell], Grid]:
+    """Joins a second header row, of shots, metrics or what a spanning cell covers, to the first."""
+    while body and any(_texts(body[0][1:])) and not any(map(_is_number, body[0])):
         notes = [cell.text if cell.text != top.text else "" for cell, top in zip(body[0], header, strict=True)]
-        if notes[0] or not any(shots_in(note) or metric_in(note) for note in notes):
+        has_span = any(a and a == b for a, b in itertools.pairwise(_texts(header)))
+        if notes[0] or not (has_span or any(shots_in(note) or metric_in(note) for note in notes)):
             break
         header = [top._replace(text=f"{top.text} {note}".strip()) for top, note in zip(header, notes, strict=True)]
         body = body[1:]
-    names = [cell.text for cell in header]
-    return [header, *(row for row in body if [cell.text for cell in row] != names)]
+    return header, body
 
 
 def find_scores(grid: Grid, settings: Settings, label_of: LabelOf, benchmark: str | None) -> Iterator[Found]:
     """`benchmark` is the one that the file's name or heading gives, for a table that names none."""
-    header, *body = _from_header(grid, label_of)
+    for header, *body in _sections(grid, label_of):
+        width = max(index for index, cell in enumerate(header) if cell.text) + 1
+        fitting = []
+        for row in body:
+            if surplus := next(filter(_is_number, row[width:]), None):
+                yield Found(row[0].text, "", surplus, {})  # so its other cells may be in the wrong columns too
+            else:
+                fitting.append(row)
+        yield from _scores(header, fitting, settings, label_of, benchmark)
+
+
+def _scores(
+    header: list[Cell], body: Grid, settings: Settings, label_of: LabelOf, benchmark: str | None
+) -> Iterator[Found]:
     roles = _roles(header)
     if "score" in roles and "benchmark" not in roles and "model" not in roles and "metric" in roles:
         roles["benchmark"] = roles.pop("metric")
@@ -150,7 +184,7 @@ def _long(
         label = extra["benchmark"].text if "benchmark" in extra else benchmark or ""
         if "benchmark" not in roles:
             extra["label"] = header[roles["score"][0]]
-        if not re.fullmatch("avg|average|mean", letters(label)) and label not in settings.ignore:
+        if not re.fullmatch("avg|average|mean", letters(label)) and not settings.ignores(label):
             yield Found(_model_name(model), label, row[roles["score"][0]], extra)
 
 
@@ -168,23 +202,24 @@ def _wide(header: list[Cell], body: Grid, settings: Settings, label_of: LabelOf)
         for role in ("shots", "metric")
         if re.fullmatch(_ROLES[role], letters(row[name_column].text))
     }
-    rows = [
-        row
-        for row in body
-        if row not in notes.values()
-        and any(map(_is_number, row))
-        and not _NOT_A_MODEL.fullmatch(row[name_column].text)
-        and row[name_column].text not in settings.ignore
-    ]
+    rows = []
+    section_shots: dict[str, Cell] = {}
+    for row in body:
+        name, others = row[name_column].text, {cell.text for cell in row} - {row[name_column].text, ""}
+        if not others and SHOTS.search(name):
+            section_shots = {"shots": Cell(name)}
+        is_model = not _NOT_A_MODEL.fullmatch(name) and not settings.ignores(name) and row not in notes.values()
+        if is_model and any(re.search(r"\d|^#", text) for text in others):
+            rows.append((row, section_shots))
     columns = []
     for index, (label, _, _) in enumerate(header):
-        filled = [row[index] for row in rows if not MISSING.fullmatch(row[index].text)]
-        is_numeric = 2 * sum(map(_is_number, filled)) > len(filled)
-        is_unknown_score = is_numeric and index not in taken and not _NOT_A_BENCHMARK.fullmatch(values.slug(label))
-        if label and label not in settings.ignore and (label_of(label).is_known or is_unknown_score):
+        filled = [row[index] for row, _ in rows if not MISSING.fullmatch(row[index].text)]
+        is_numeric = 2 * sum(map(_is_number, filled)) >= len(filled)
+        is_other = index in taken or _NOT_A_BENCHMARK.fullmatch(values.slug(re.sub(r"\(.*", "", label)))
+        if label and not settings.ignores(label) and (label_of(label).is_known or (is_numeric and not is_other)):
             columns.append(index)
-    for row in rows:
-        extra = _extra(row, roles, header)
+    for row, section_shots in rows:
+        extra = section_shots | _extra(row, roles, header)
         for index in columns:
             own = {role: cells[index] for role, cells in notes.items()}
             yield Found(_model_name(row[name_column].text), header[index].text, row[index], extra | own)

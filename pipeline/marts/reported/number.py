@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import ClassVar, TypeVar
 
 from pipeline.declare import Row
-from pipeline.marts.reported.labels import Label, metric_in, shots_in
+from pipeline.marts.reported.labels import SHOTS, Label, metric_in, shots_in
 from pipeline.marts.reported.layout import NUMBER, Cell, Found
 from pipeline.marts.reported.settings import Settings
 from pipeline.read import values
@@ -22,7 +22,8 @@ class Number(Row, kw_only=True):
     table_no: int
     line: int
     model: str
-    qualifier: str  # the row's size, tokens or version, for where names repeat
+    size: str  # this and the next are as printed, and tell equal names apart
+    version: str
     params: int | None
     label: str
     benchmark: str
@@ -69,6 +70,7 @@ def read_number(
     shots = (
         shots_in(parts["note"] or "")
         or shots_in(found.extra.get("shots", Cell()).text, is_shots_cell=True)
+        or shots_in(found.extra.get("metric", Cell()).text)
         or label.shots
         or default_shots
     )
@@ -94,7 +96,8 @@ def read_number(
         table_no=table_no,
         line=found.cell.line,
         model=found.model + settings.model_suffix,
-        qualifier="\n".join(found.extra.get(role, Cell()).text for role in ("params", "other")),
+        size=found.extra.get("params", Cell()).text,
+        version=found.extra.get("other", Cell()).text,
         params=params if params and params >= 1000 else None,
         label=found.extra.get("label", Cell(found.label)).text,
         benchmark=label.benchmark,
@@ -104,7 +107,7 @@ def read_number(
         chance=label.chance,
         shots=shots,
         n_shot=values.whole(shots.removesuffix("-shot")) if shots else None,
-        metric=metric_in(metric) or metric.lower().strip("-– ") or label.metric,
+        metric=metric_in(metric) or SHOTS.sub("", metric).lower().strip("-–, ") or label.metric,
         printed=found.cell.text,
         score=values.number(parts["score"], decimal_comma),
         stderr=values.number(parts["stderr"], decimal_comma) if parts["stderr"] else given("stderr", values.number),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from decimal import Decimal
 
+from pipeline.marts.reported.labels import letters
 from pipeline.marts.reported.number import Number
 from pipeline.marts.reported.settings import Settings
 
@@ -26,7 +27,7 @@ def to_percent(numbers: list[Number], settings: Settings, doubt: Doubt) -> list[
         columns.setdefault(number.label, []).append(number)
     kept, unsure = [], []
     for label, column in columns.items():
-        own = settings.scales.get(label)
+        own = settings.scales.get(letters(label))
         if column[0].unit is None:
             _infer_unit(column, own or scale, is_stated=bool(own or settings.scale))
         for number in column:
@@ -74,7 +75,9 @@ def _is_stray_fraction(number: Number) -> bool:
 
 def _looks_normalized(percents: list[Number]) -> bool:
     telling = [n for n in percents if n.chance >= 20 and n.score > 1 and not n.is_normalized]
-    return len(telling) >= 3 and sum(number.score < number.chance / 2 for number in telling) >= len(telling) / 2
+    is_leaderboard_v2 = {"bbh", "gpqa", "musr"} <= {number.benchmark for number in percents}
+    n_low = sum(number.score < number.chance * (0.75 if is_leaderboard_v2 else 0.5) for number in telling)
+    return len(telling) >= (1 if is_leaderboard_v2 else 3) and n_low >= len(telling) / 2
 
 
 def _infer_unit(column: list[Number], scale: str | None, is_stated: bool) -> None:

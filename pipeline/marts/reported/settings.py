@@ -6,6 +6,7 @@ from typing import Any, Literal
 import msgspec
 
 from pipeline.errors import BadFile, did_you_mean
+from pipeline.marts.reported.labels import letters
 
 Scale = Literal["percent", "fraction"]
 _SYNONYMS = {"normalised": "normalized", "source": "source_url", "aliases": "labels"}
@@ -31,6 +32,13 @@ class Settings(msgspec.Struct):
     scales: dict[str, Scale] = {}
     label_shots: dict[str, int | str] = {}
 
+    def __post_init__(self) -> None:
+        self.scales = {letters(label): scale for label, scale in self.scales.items()}
+        self.label_shots = {letters(label): shots for label, shots in self.label_shots.items()}
+
+    def ignores(self, name: str) -> bool:
+        return any(letters(ignored) == letters(name) for ignored in self.ignore)
+
 
 class Sidecar:
     def __init__(self, written: str) -> None:
@@ -40,6 +48,10 @@ class Sidecar:
             raise BadFile("bad_value", "write one table's settings under [tables.2], counting from 1.")
         self.shared = _convert(shared)
         self.by_table = {int(number): _convert(shared | own) for number, own in tables.items()}
+
+    def labels_named(self) -> set[str]:
+        every = (self.shared, *self.by_table.values())
+        return {letters(name) for own in every for name in (*own.ignore, *own.labels, *own.scales, *own.label_shots)}
 
     def of_table(self, table_no: int) -> Settings:
         return self.by_table.get(table_no, self.shared)

@@ -8,7 +8,7 @@ from typing import Any
 
 from pipeline.errors import BadFile, did_you_mean
 from pipeline.marts.database import Database
-from pipeline.marts.reported.labels import Label, Vocabulary, shots_in
+from pipeline.marts.reported.labels import Label, Vocabulary, letters, shots_in
 from pipeline.marts.reported.layout import MISSING, NUMBER, Cell, Grid, find_scores
 from pipeline.marts.reported.number import Number, read_number
 from pipeline.marts.reported.scale import to_percent
@@ -97,6 +97,11 @@ class _File:
                 card_model = found[0].model
         if not numbers and len(self.problems) == n_problems:
             self.report("error", "no_scores", "holds no scores. The long form is model,benchmark,score.")
+        present = {letters(cell[2]) for *_, cells in tables for cell in cells}
+        if unmatched := sorted(
+            sidecar.labels_named() - present - {letters(n.label) for n in numbers} - {n.benchmark for n in numbers}
+        ):
+            self.report("warning", "unused_setting", f"{self.toml} names {', '.join(unmatched)}, which is in no table.")
         if unknown := sorted({number.label for number in numbers if not number.is_known}):
             hint = did_you_mean(values.slug(unknown[0]), self.vocabulary.units) if len(unknown) == 1 else ""
             message = f"kept under their own names: {', '.join(unknown)}.{hint} Map one under [labels] in {self.toml}."
@@ -104,7 +109,7 @@ class _File:
         return self.settle_repeats(numbers)
 
     def read_table(self, grid: Grid, table_no: int, heading: str, caption: str, settings: Settings) -> list[Number]:
-        label_of = functools.cache(lambda text: self.vocabulary.label(text[:200], settings.labels))
+        label_of = functools.cache(lambda text, metric="": self.vocabulary.label(text[:200], settings.labels, metric))
         decimal_comma = values.uses_decimal_comma([cell.text for row in grid for cell in row])
         decimal_comma = settings.decimal == "comma" if settings.decimal else decimal_comma
         named = _labels_in(self.source_file.rpartition("/")[2].partition(".")[0], label_of) or _labels_in(
@@ -120,10 +125,11 @@ class _File:
         numbers = []
         warnings: dict[tuple[str, str], list[str]] = {}
         for found in find_scores(grid, settings, label_of, named[0] if len(named) == 1 else None):
-            if MISSING.fullmatch(found.cell.text):
+            metric = found.extra.get("metric", Cell()).text[:80]
+            if MISSING.fullmatch(found.cell.text) or "stderr" in metric.lower():
                 continue
-            label, place = label_of(found.label), f"line {found.cell.line}"
-            shots = shots_in(str(settings.label_shots.get(found.label)), is_shots_cell=True)
+            label, place = label_of(found.label, metric), f"line {found.cell.line}"
+            shots = shots_in(str(settings.label_shots.get(letters(found.label))), is_shots_cell=True)
             shots = shots or caption_shots.get(label.benchmark) or table_shots
 
             def warn(code: str, message: str, place: str = place) -> None:
@@ -131,7 +137,7 @@ class _File:
 
             try:
                 if not found.model or not found.label:
-                    raise ValueError("but its row names no model or no benchmark")
+                    raise ValueError("but it has no model or no column heading. Quote numbers with commas")
                 numbers.append(
                     read_number(found, label, settings, shots, decimal_comma, self.source_file, table_no, warn)
                 )
@@ -159,17 +165,9 @@ class _File:
         return False
 
     def settle_repeats(self, numbers: list[Number]) -> list[Number]:
-        """Tells equal names apart by size or version, keeps one of equal numbers, and holds back the rest."""
+        """Keeps one of equal numbers, and holds back those of one name that differ."""
         numbers.sort(key=lambda number: (number.table_no, number.line))
-        for part in (0, 1):
-            clashing = {
-                (group[0].table_no, group[0].model)
-                for group in _same_score(numbers)
-                if len({n.qualifier.split("\n")[part] for n in group}) > 1 and len({n.score for n in group}) > 1
-            }
-            for number in numbers:
-                if (number.table_no, number.model) in clashing:
-                    number.model = " ".join((number.model, number.qualifier.split("\n")[part])).strip()
+        _tell_apart(numbers)
         kept, repeats = [], []
         for group in _same_score(numbers):
             distinct = list({number.score: number for number in reversed(group)}.values())[::-1]
@@ -192,6 +190,24 @@ class _File:
         linked = {(n.model, n.benchmark, n.shots, n.score) for n in kept if n.source_url}
         kept = [n for n in kept if n.source_url or (n.model, n.benchmark, n.shots, n.score) not in linked]
         return sorted(kept, key=lambda number: (number.table_no, number.line))
+
+
+def _tell_apart(numbers: list[Number]) -> None:
+    """Adds the size to a name that a table has at several sizes, then the version where scores still clash."""
+    sizes: dict[tuple[int, str], set[str]] = {}
+    for number in numbers:
+        sizes.setdefault((number.table_no, number.model), set()).add(number.size)
+    for number in numbers:
+        if len(sizes[number.table_no, number.model] - {""}) > 1:
+            number.model = f"{number.model} {number.size}".strip()
+    clashing = {
+        (group[0].table_no, group[0].model)
+        for group in _same_score(numbers)
+        if len({n.version for n in group}) > 1 and len({n.score for n in group}) > 1
+    }
+    for number in numbers:
+        if (number.table_no, number.model) in clashing:
+            number.model = f"{number.model} {number.version}".strip()
 
 
 def _same_score(numbers: list[Number]) -> list[list[Number]]:

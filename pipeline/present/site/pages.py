@@ -139,8 +139,9 @@ def _boards(marts: Marts, folder: Path) -> Iterator[Page]:
         "select model, checkpoint, setting, status, score from mart_hscore_input where status <> 'omitted'"
     )
     cells = {(cell["model"], cell["checkpoint"], cell["setting"]): cell for cell in inputs}
-    context = {"rows": rows, "notes": table.notes, "cells": cells, "columns": sorted({key[2] for key in cells})}
-    yield "h-score.html", "h_score.html", context | {"numeric_headers": [f"{name}#" for name in context["columns"]]}
+    columns = sorted({setting for _, _, setting in cells})
+    context = {"rows": rows, "notes": table.notes, "cells": cells, "columns": columns}
+    yield "h-score.html", "h_score.html", context | {"numeric_headers": [f"{name}#" for name in columns]}
 
 
 def _models(marts: Marts) -> Iterator[Page]:
@@ -226,7 +227,7 @@ def _guides(marts: Marts) -> Iterator[Page]:
 
 def _comparable(marts: Marts) -> dict[str, Any]:
     """What the comparison page shows of each entry. A run is preferred to a published number."""
-    entries = {
+    entries: dict[str, Any] = {
         row["entry_id"]: {
             "name": entry_name(row),
             "page": f"models/{safe_name(row['model'])}.html",

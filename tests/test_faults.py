@@ -1,0 +1,294 @@
+"""A build is atomic and repeatable, whatever happens to it."""
+
+import gzip
+import os
+import random
+import resource
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import duckdb
+import filelock
+import pytest
+from helpers import Space, packaged, results, samples, spawn, typed
+
+from pipeline import swap
+from pipeline.marts import sqlfile
+from pipeline.stage import batch, cache
+
+
+def run_file(model, score):
+    return results(model, {"hellaswag": score, "piqa": 0.6, "arc_easy": score / 2})
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def assert_tidy(space):
+    assert sorted(path.name for path in space.root.iterdir()) == ["marts", "raw", "staged"]
+    assert not list(space.root.glob("staged/partial-*"))
+
+
+def assert_equals_a_full_build(space, tmp_path):
+    fresh = tmp_path / "fresh"
+    shutil.rmtree(fresh, ignore_errors=True)
+    shutil.copytree(space.root / "raw", fresh / "raw")
+    fresh = Space(fresh).build()
+    assert space.csv_files() == fresh.csv_files()
+    assert space.sql("from dim_build") == fresh.sql("from dim_build")
+
+
+@pytest.fixture
+def space(tmp_path):
+    files = {f"runs/m{i}/r.json": run_file(f"m{i}", 0.3 + i / 20) for i in range(6)}
+    return Space(tmp_path / "space", files | {"runs/m0/samples_piqa.jsonl": samples([1, 0])}).build()
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_incremental_equals_full_after_any_changes(space, tmp_path, seed, monkeypatch):
+    monkeypatch.setattr(cache, "_FILES_PER_BATCH", 3)
+    rng, runs = random.Random(seed), space.root / "raw/runs"
+
+    def existing(pattern="r*.json"):
+        return rng.choice(sorted(runs.rglob(pattern)) or [runs / "none"])
+
+    changes = [
+        lambda: space.write({f"runs/m{rng.randrange(9)}/r{rng.randrange(3)}.json": run_file(f"m{rng.randrange(9)}", rng.random())}),
+        lambda: existing().write_text(rng.choice(["{", ""])),
+        lambda: existing().rename(existing().with_name(f"renamed{rng.randrange(99)}.json")),
+        lambda: existing().unlink(),
+        lambda: (existing().parent / "submission.toml").write_text(typed(f"s{rng.randrange(3)}", {"piqa": 70}, architecture="ssm")),
+        lambda: existing("submission.toml").unlink(missing_ok=True),
+        lambda: space.write({"reference/chance_floors.csv": packaged("chance_floors.csv").replace("piqa,50", f"piqa,{rng.randrange(60)}")}),
+        lambda: (space.root / "raw/reference/chance_floors.csv").unlink(missing_ok=True),
+    ]  # fmt: skip
+    for _ in range(3):
+        for change in rng.sample(changes, 4):
+            change()
+        assert_equals_a_full_build(space.build(), tmp_path)
+
+
+def test_nothing_is_redone_when_nothing_changed_but_an_edit_that_keeps_size_and_time_is_seen(space):
+    assert "Nothing has changed" in space.run("build").stderr
+    path = space.root / "raw/runs/m0/r.json"
+    before = path.stat()
+    path.write_text(path.read_text().replace("0.6,", "0.9,"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert path.stat().st_size == before.st_size
+    assert space.build().cells("m0")["piqa"]["score"] == 90
+
+
+def test_a_file_still_being_written_waits_for_the_next_build(space, monkeypatch):
+    read_file = batch.read_file
+
+    def read_while_it_grows(path, *others):
+        read_file(path, *others)
+        with open(path, "a") as file:
+            file.write("\n")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(batch, "read_file", read_while_it_grows)
+        assert "still_being_written" in space.write({"runs/late.json": run_file("late", 0.5)}).build().problems("late")
+    assert space.build().row("late")["status"] == "ranked"
+
+
+@pytest.mark.parametrize("damage", ["deleted", "truncated", "overwritten unnoticed", "receipts", "marts"])
+def test_damaged_output_is_rebuilt(space, damage):
+    before, path = space.csv_files(), next(space.root.glob("staged/metric-*"))
+    status = path.stat()
+    if damage == "deleted":
+        shutil.rmtree(space.root / "staged")
+    elif damage == "truncated":
+        path.write_bytes(b"PAR1")
+    elif damage == "receipts":
+        for receipt in space.root.glob("staged/*.json"):
+            receipt.write_text("[1]")
+    else:
+        (space.root / "marts/mart_bracket.csv").unlink()
+    if damage == "overwritten unnoticed":
+        path.write_bytes(bytes(status.st_size))
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert space.build().csv_files() == before
+
+
+def test_an_upgrade_stages_everything_again(space, monkeypatch):
+    before = {path.name for path in space.root.glob("staged/*.parquet")}
+    monkeypatch.setattr(cache, "__version__", "99")
+    after = {path.name for path in space.build().root.glob("staged/*.parquet")}
+    assert len(after) == len(before) and not after & before
+
+
+def test_a_failed_key_check_keeps_the_old_marts(space, monkeypatch):
+    before, load = space.csv_files(), sqlfile.load
+    monkeypatch.setattr(
+        sqlfile, "load", lambda name: load(name)._replace(key=["board"]) if name == "mart_bracket" else load(name)
+    )
+    assert (
+        "mart_bracket failed its check"
+        in space.write({"runs/new.json": run_file("new", 0.5)}).run("build", status=2).stderr
+    )
+    assert space.csv_files() == before
+    assert_tidy(space)
+
+
+def test_a_build_killed_at_any_moment_leaves_old_or_new_marts(space):
+    versions = [run_file("m0", 0.3), run_file("m0", 0.9)]
+    states = [space.csv_files()]
+    started = time.monotonic()
+    space.write({"runs/m0/r.json": versions[1]})
+    spawn("build", "-C", space.root).communicate()
+    duration, rng = time.monotonic() - started, random.Random(0)
+    states.append(space.csv_files())
+    assert states[0] != states[1]
+    for trial in range(int(os.environ.get("KILL_TRIALS", 4))):
+        raw = snapshot(space.write({"runs/m0/r.json": versions[trial % 2]}).root / "raw")
+        process = spawn("build", "-C", space.root)
+        time.sleep(rng.uniform(0.2, 1.1) * duration)
+        process.kill()
+        process.communicate()
+        score = space.cells("m0")["hellaswag"]["score"]
+        assert space.csv_files() == states[score == 90]  # the database and every CSV are of one build
+        assert snapshot(space.root / "raw") == raw
+        assert space.build().csv_files() == states[trial % 2]
+        assert_tidy(space)
+
+
+def test_ctrl_c_while_the_marts_are_written(space):
+    before = space.csv_files()
+    process = spawn("build", "--full", "-C", space.write({"runs/new.json": run_file("new", 0.5)}).root)
+    while not (space.root / ".marts.new/floorboard.duckdb").exists() and process.poll() is None:
+        time.sleep(0.005)
+    process.send_signal(signal.SIGINT)
+    assert "Traceback" not in process.communicate()[1]
+    assert (process.returncode, space.csv_files()) == (130, before)
+    assert_tidy(space)
+
+
+@pytest.mark.parametrize("room", [2_000, 200_000], ids=["while staging", "while writing the marts"])
+def test_a_full_disk(space, room):
+    def fill_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    before = space.csv_files()
+    process = spawn("build", "-C", space.write({"runs/new.json": run_file("new", 0.5)}).root, preexec_fn=fill_disk)
+    message = process.communicate()[1]
+    assert (process.returncode, space.csv_files()) == (2, before), message
+    assert space.build().row("new")["status"] == "ranked"
+    assert_tidy(space)
+
+
+def test_without_an_atomic_exchange_a_kill_between_the_renames_is_recovered(space, monkeypatch):
+    monkeypatch.setattr(swap, "exchange", lambda *_: False)
+    (space.root / "marts").rename(space.root / ".marts.old")
+    assert "m5" in space.run("show", "--board", "all").stdout
+    assert space.write({"runs/new.json": run_file("new", 0.5)}).build().row("new")["status"] == "ranked"
+    assert_tidy(space)
+
+
+def test_a_second_build_waits_and_an_open_database_blocks_nothing(space):
+    with duckdb.connect(space.root / "marts/floorboard.duckdb") as analyst:
+        with filelock.FileLock(space.root / "staged" / cache.LOCK):
+            process = spawn("build", "-C", space.root, "--full")
+            assert "Another build is running" in process.stderr.readline()
+            space.write({"runs/new.json": run_file("new", 0.5)})
+        process.communicate()
+        assert (process.returncode, analyst.sql("select count(*) from dim_run").fetchone()) == (0, (6,))
+    assert len(space.sql("from dim_run")) == 7
+
+
+def test_hostile_files_are_refused_by_name_under_a_memory_cap(space):
+    block = gzip.compress(b" " * 2**24)
+    first = gzip.compress(samples([1]).encode())
+    space.write(
+        {"runs/bomb.json.gz": gzip.compress(b'{"results":') + block * 200, "runs/line.jsonl.gz": first + block * 200}
+    )
+    space.write({"runs/deep.json": '{"results":' + "[" * 10**6, "cards/deep.md": "---\na: " + "[" * 10**4 + "\n---\n"})
+    runs = space.root / "raw/runs"
+    with open(runs / "huge.json", "wb") as file:
+        file.write(b'{"results": "' + b"x" * 5000)
+        file.truncate(2**33)
+    os.mkfifo(runs / "pipe")
+    (runs / "loop").symlink_to(runs)
+    (runs / "self").symlink_to("self")
+    (runs / "dangling").symlink_to("nowhere")
+    process = spawn(
+        "build", "-C", space.root, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
+    )
+    message = process.communicate(timeout=120)[1]
+    assert process.returncode == 0, message
+    assert {p["source_file"].partition("/")[2]: p["code"] for p in space.sql("from mart_problem where severity = 'error'")} == {
+        "bomb.json.gz": "too_large", "huge.json": "too_large", "line.jsonl.gz": "damaged_samples", "deep.json": "too_deep",
+        "deep.md": "too_deep", "pipe": "not_a_file", "loop": "symlink_loop", "self": "unreadable", "dangling": "unreadable",
+    }  # fmt: skip
+    assert len(space.sql("from dim_run")) == 6
+
+
+def test_local_workers_give_the_same_marts(space, monkeypatch):
+    before = space.csv_files()
+    monkeypatch.setattr("pipeline.stage.workers._WORTH_WORKERS_BYTES", 0)
+    assert space.build("--full").csv_files() == before
+
+
+def test_a_cluster_gives_the_same_marts_even_if_a_worker_is_killed(tmp_path, monkeypatch):
+    import threading
+
+    import distributed
+
+    monkeypatch.setattr(cache, "_FILES_PER_BATCH", 2)
+    files = {f"runs/m{i}/r.json": run_file(f"m{i}", i / 100) for i in range(80)}
+    space = Space(tmp_path / "space", files | {"runs/m0/samples_piqa.jsonl": samples([1, 0])}).build()
+    local = space.csv_files()
+    shutil.rmtree(space.root / "staged")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-m", "dask"]
+    scheduler = [
+        *dask,
+        "scheduler",
+        "--host",
+        "127.0.0.1",
+        "--port",
+        str(port),
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+    ]
+    worker = [
+        *dask,
+        "worker",
+        address,
+        "--host",
+        "127.0.0.1",
+        "--nthreads",
+        "1",
+        "--no-nanny",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+    ]
+    processes = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for command in (scheduler, worker, worker)]
+    n_done_at_kill = []
+
+    def kill_halfway():
+        deadline = time.monotonic() + 120
+        while (n_done := len(list(space.root.glob("staged/batch-*")))) < 15 and time.monotonic() < deadline:
+            time.sleep(0.005)
+        processes[1].kill()
+        n_done_at_kill.append(n_done)
+
+    try:
+        with distributed.Client(address, timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+        threading.Thread(target=kill_halfway, daemon=True).start()
+        assert space.build("--scheduler", address).csv_files() == local
+        assert 15 <= n_done_at_kill[0] < 40
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()

@@ -1,0 +1,136 @@
+"""Every input to the parsers that we wrote gives a result or a problem."""
+
+import contextlib
+import json
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pipeline.errors import BadFile
+from pipeline.marts.reported.labels import Vocabulary
+from pipeline.marts.reported.settings import Sidecar
+from pipeline.marts.reported.step import _File
+from pipeline.read import secrets, values
+from pipeline.read.command import NotExact, parse_command
+from pipeline.read.console import read_console
+from pipeline.read.model_args import identify, parse_model_args
+from pipeline.read.results import read_results
+from pipeline.read.rows import STAGED, Cell, Rows
+from pipeline.read.tables import read_tables
+from pipeline.stage.validate import flatten
+
+
+def soup(*pieces):
+    """Mostly the format's own pieces, as random text rarely gets past a parser's first line."""
+    return st.lists(st.one_of(*[st.sampled_from(pieces)] * 6, st.text(max_size=3)), max_size=40).map("".join)
+
+
+def assert_can_be_staged(rows):
+    for row_type in STAGED:
+        assert len(flatten(row_type, rows.tables[row_type])) == len(rows.tables[row_type])
+
+
+HEADING = "\n|Tasks|Version|Filter|n-shot|Metric|Value| |Stderr|\n"
+
+
+@given(soup(HEADING, HEADING.replace("Tasks", "Groups"), "|a|1|none|0|acc|0.5|±|0.1|\n", "| - b|1|none|5|acc|", "|", "\n", "\r", "1e999", "nan", "hf (", "pretrained=a", "), limit: 1, num_fewshot: 2, batch_size: 1", "---"))  # fmt: skip
+def test_console_tables(text):
+    rows = Rows("runs/log.txt")
+    with contextlib.suppress(BadFile):
+        read_console(HEADING + text, rows)
+    assert_can_be_staged(rows)
+
+
+@given(soup("lm_eval ", "python ", "-m ", "--tasks a ", "-t", "--model_args ", "pretrained=a", "A=$A$A;", "${A:-", "for ", "'", '"', "\\\n", "|", "&&", ">", "<", "#", " ", "-", "{", "}", "\n"))  # fmt: skip
+def test_commands(text):
+    with contextlib.suppress(NotExact):
+        for invocation in parse_command(text):
+            assert invocation.tasks or "config" in invocation.flags
+            identify(invocation.arguments("model_args"))
+
+
+@given(
+    soup(
+        "pretrained",
+        "peft",
+        "revision",
+        "token",
+        "=",
+        ",",
+        "{",
+        "}",
+        "'",
+        '"',
+        ":",
+        "[",
+        "(",
+        "/",
+        "\\",
+        "step1",
+        "__",
+        ".",
+    )
+)
+def test_model_args_and_redaction(text):
+    model, _ = identify(parse_model_args(secrets.redact(text)))
+    assert model is None or model
+    assert secrets.redact_path(text).count("/") == text.count("/")
+
+
+KEYS = st.sampled_from(["results", "config", "configs", "model_args", "limit", "n-shot", "n-samples", "group_subtasks", "date", "a", "b", "acc,none", "acc_stderr,none", "alias", "effective"])  # fmt: skip
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | KEYS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
+    max_leaves=12,
+)
+
+
+@given(st.dictionaries(KEYS, JSON, max_size=5), st.dictionaries(KEYS, JSON, max_size=3))
+def test_results_files(top, task):
+    rows = Rows("runs/r.json")
+    with contextlib.suppress(BadFile):
+        read_results(json.dumps({"results": {"a": {"acc,none": 0.5} | task}} | top).encode(), rows)
+    assert_can_be_staged(rows)
+
+
+class FewBenchmarks(Vocabulary):
+    def __init__(self):
+        self.units, self.chances = {"mmlu": "percent", "elo": "elo"}, {"mmlu": 25}
+        self.names = {"mmlu": ("mmlu", False), "elo": ("elo", False)}
+
+
+TABLE_PIECES = ("Model", "Benchmark", "Score", "Shots", "Size", "MMLU", "Elo", "m", "0.5", "46,5", "1,234", "70%", "±", "5-shot", "pass@10", "\n")  # fmt: skip
+
+
+@given(
+    st.tuples(st.just("csv"), soup(*TABLE_PIECES, *[","] * 8, ";", '"'))
+    | st.tuples(st.just("md"), soup(*TABLE_PIECES, *["|"] * 8, "\n|---|---|\n", "| | --- | --- | |", "**", "[", "](x)", "<br>"))
+    | st.tuples(st.just("html"), soup(*TABLE_PIECES, *["<td>"] * 6, "<table><tr>", "<tr>", "<td colspan=2 rowspan=2>", "</table>", "<![", "<sub>"))
+)  # fmt: skip
+def test_score_tables(case):
+    suffix, text = case
+    start = {"csv": "Model,MMLU\n", "md": "|Model|MMLU|\n|-|-|\n|", "html": "<table><tr><td>"}[suffix]
+    for content in (text, start + text):
+        rows, problems = Rows(f"reported/t.{suffix}"), []
+        try:
+            read_tables(content.encode(), rows)
+        except BadFile:
+            continue
+        tables = {}
+        for cell in rows.tables[Cell]:
+            tables.setdefault(cell.table_no, []).append((cell.row_no, cell.column_no, cell.text, cell.link, cell.line))
+        file = _File(rows.source_file, "t.toml", FewBenchmarks(), problems)
+        numbers = file.read([(number, "", "", cells) for number, cells in tables.items()], Sidecar("{}"))
+        assert numbers or problems
+
+
+@given(st.integers(0, 10**9), st.integers(0, 99))
+def test_a_number_reads_the_same_in_any_locale(whole, cents):
+    english = f"{whole:,}.{cents:02}"
+    german = english.translate(str.maketrans(",.", ".,"))
+    assert (
+        values.number(english)
+        == values.number(german)
+        == values.number(english.replace(",", " "))
+        == float(f"{whole}.{cents:02}")
+    )

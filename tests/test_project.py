@@ -1,0 +1,129 @@
+"""The shipped board, the package, and docs that can't drift."""
+
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import duckdb
+import pytest
+import yaml
+from helpers import REPO, run
+
+from pipeline import resources
+from pipeline.cli import cli
+from pipeline.marts.steps import STEPS
+
+MANUAL = {path: path.read_text(encoding="utf-8") for path in (REPO / "README.md", *REPO.glob("docs/*.md"))}
+
+
+def test_myosotis_has_its_published_average_and_says_why_it_is_unranked(shipped):
+    row = shipped.row("Myosotis-1", "non-transformer")
+    assert (round(row["avg"], 2), row["status"], row["flags"]) == (6.20, "unranked", "typed")
+    assert "no command" in row["reason"]
+
+
+def test_the_shipped_data_is_clean_and_its_demo_runs_are_verified(shipped):
+    assert not shipped.sql("from mart_problem where severity <> 'info'")
+    assert [cell["is_verified"] for cell in shipped.cells("openai-community/gpt2").values()] == [True, True]
+    assert len(shipped.sql("from dim_benchmark where description is not null")) == 11
+
+
+@pytest.mark.parametrize("board", ["non-transformer", "all", "published", "oll-v1", "oll-v2", "h-score"])
+def test_every_board_fits_in_80_columns(shipped, board, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert 0 < max(map(len, shipped.run("show", "--board", board).stdout.splitlines())) <= 80
+
+
+def test_the_database_is_self_contained_and_documented(shipped, tmp_path):
+    with duckdb.connect(shutil.copy(shipped.root / "marts/floorboard.duckdb", tmp_path / "copy.duckdb")) as copy:
+        query = "select table_name from duckdb_tables() where comment <> '' union all select view_name from duckdb_views() where comment <> '' and not internal"
+        assert sorted(copy.sql(query).fetchall()) == sorted(copy.sql("show tables").fetchall())
+        assert not copy.sql("from duckdb_columns() where not internal and coalesce(comment, '') = ''").fetchall()
+        assert copy.sql("select piqa from wide_all where model = 'Myosotis-1'").fetchall() == [(57.56,)]
+
+
+@pytest.mark.skipif("OLD_DUCKDB_PYTHON" not in os.environ, reason="OLD_DUCKDB_PYTHON names no Python with DuckDB 1.2")
+def test_duckdb_1_2_reads_every_table_and_view(shipped):
+    script = (
+        "import duckdb, sys; db = duckdb.connect(sys.argv[1], read_only=True); "
+        "print(duckdb.__version__, sum(len(db.sql(f'from {t}').fetchall()) for t, in db.sql('show tables').fetchall()))"
+    )
+    answer = subprocess.check_output(
+        [os.environ["OLD_DUCKDB_PYTHON"], "-c", script, shipped.root / "marts/floorboard.duckdb"], text=True
+    )
+    assert answer.split() == [
+        "1.2.0",
+        str(sum(len(shipped.sql(f"from {t['name']}")) for t in shipped.sql("show tables"))),
+    ]
+
+
+def test_every_sql_file_is_a_step():
+    assert {path.stem for path in resources.SQL.glob("[a-z]*.sql")} == {step for step in STEPS if isinstance(step, str)}
+
+
+def test_the_table_reference_is_current(shipped):
+    reference = runpy.run_path(REPO / "docs/make_tables.py")["reference"](str(shipped.root / "marts/floorboard.duckdb"))
+    assert reference + "\n" == MANUAL[REPO / "docs/tables.md"], "run `make docs`"
+
+
+def test_the_manuals_queries_run_and_its_links_and_commands_exist(shipped, monkeypatch):
+    monkeypatch.chdir(shipped.root)
+    answers = [
+        shipped.json("sql", query)
+        for query in re.findall(r"```sql\n(.*?)```", MANUAL[REPO / "docs/queries.md"], re.DOTALL)
+    ]
+    assert len(answers[-1]) == 2 * 2 * 40 * 2  # models, tasks, items, metrics
+    for path, text in MANUAL.items():
+        assert all((path.parent / link).exists() for link in re.findall(r"\]\((?!http|#)([^)#]+)", text)), path
+    assert all(f"floorboard {name}" in "".join(MANUAL.values()) for name in cli.commands)
+
+
+@pytest.mark.parametrize(
+    ("args", "allowed"),
+    [(["--help"], []), (["show"], ["duckdb"]), (["sql", "select 1"], ["duckdb"]), (["build"], ["duckdb"])],
+)
+def test_light_commands_import_nothing_heavy(shipped, args, allowed):
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "pipeline", *args],
+        cwd=shipped.root,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert sorted(set(re.findall(r"\| +(duckdb|polars|pandera|matplotlib)\b", done.stderr))) == allowed
+
+
+def test_init_writes_read_only_workflows_and_overwrites_nothing(tmp_path):
+    run("init", tmp_path)
+    assert yaml.safe_load((tmp_path / ".github/workflows/check.yml").read_text())["permissions"] == {"contents": "read"}
+    (tmp_path / "raw/reference/models.csv").write_text("model\nmine\n")
+    run("init", tmp_path)
+    assert (tmp_path / "raw/reference/models.csv").read_text() == "model\nmine\n"
+    assert "Awaiting results: RWKV-6, Mamba-2, S4" in run("build", "-C", tmp_path, "--strict").stdout
+    assert "floorboard init" in run("build", "-C", tmp_path / "raw", status=2).stderr
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
+def test_the_workflows_pass_actionlint():
+    done = subprocess.run(["actionlint", *REPO.glob(".github/workflows/*.yml")], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_a_wheel_works_outside_the_checkout(tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=REPO, check=True)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "installed")
+
+    def python(*args):
+        environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
+        return subprocess.check_output([sys.executable, *args], cwd=tmp_path, env=environment, text=True)
+
+    assert python("-c", "from pipeline import resources; print(resources.SQL)").startswith(str(tmp_path))
+    python("-m", "pipeline", "init", "board")
+    shutil.copytree(REPO / "raw/runs/posted", tmp_path / "board/raw/runs/posted")
+    assert "6.20" in python("-m", "pipeline", "build", "-C", "board")
+    assert "6.20" in python("-m", "pipeline", "rank", "board/raw/runs")
+    assert "Wrote" in python("-m", "pipeline", "site", "-C", "board")
