@@ -20,7 +20,10 @@ def reference(database: str) -> str:
         lines.append(", ".join(f"[{table}](#{table})" for table, _ in tables))
         for table, comment in tables:
             lines += ["", f"## {table}", "", comment, "", "| Column | Type | Meaning |", "|---|---|---|"]
-            query = "select column_name, data_type, comment from duckdb_columns() where table_name = ? order by column_index"
+            query = (
+                "select column_name, data_type, comment from duckdb_columns() where table_name = ? order "
+                "by column_index"
+            )
             columns = connection.execute(query, [table]).fetchall()
             lines += [f"| `{name}` | {kind.lower()} | {meaning} |" for name, kind, meaning in columns]
     return "\n".join(lines)

@@ -74,7 +74,8 @@ ordered as (
         *,
         row_number() over (
             partition by contest
-            order by is_partial, lacks_command, protocol_order, date desc nulls last, source_file, run_no desc, reported_id
+            order by is_partial, lacks_command, protocol_order, date desc nulls last, source_file, run_no desc,
+                reported_id
         ) as preference
     from rivals
 ),
@@ -95,7 +96,8 @@ verdicts as (
         end as lost_on,
         conflicts.contest is not null and not own.is_partial and not own.is_published as is_conflicting
     from ordered as own
-    inner join (ordered inner join winners using (contest, is_published, preference)) as best using (contest, is_published)
+    inner join (ordered inner join winners using (contest, is_published, preference))
+        as best using (contest, is_published)
     left join conflicts on conflicts.contest = own.contest and conflicts.protocol = own.protocol
 )
 
@@ -107,7 +109,8 @@ select
         when incomplete is not null then incomplete
         when is_chosen then null
         when lost_on = 'reproducible' then 'another run is reproducible'
-        when lost_on = 'protocol' then coalesce('off protocol: ' || protocol_note, 'another score is known to be on protocol')
+        when lost_on = 'protocol' then coalesce('off protocol: ' || protocol_note,
+            'another score is known to be on protocol')
         when lost_on = 'date' then 'another score is more recent'
         else 'an equally good score comes first by path'
     end as reason,

@@ -47,9 +47,11 @@ counts as (
         run_id,
         if(has_other_size, 'integrity_size', code) as code,
         case
-            when has_other_size then format('{}: score and standard error fit about {:.0f} items, not {}', task, implied_n, n)
+            when has_other_size then format('{}: score and standard error fit about {:.0f} items, not {}', task,
+                implied_n, n)
             when code = 'integrity_count'
-                then format('{} {} is {:.6g}, which is {:.2f} of {} items', task, coalesce(metric, 'score'), 100 * p, p * n, n)
+                then format('{} {} is {:.6g}, which is {:.2f} of {} items', task, coalesce(metric, 'score'), 100 * p,
+                    p * n, n)
             else format(
                 '{} {} has a standard error of {:.4g}, where {:.6g} on {} items gives {:.4g}',
                 task, coalesce(metric, 'score'), 100 * se, 100 * p, n, 100 * binomial_stderr(p, n)
@@ -60,7 +62,8 @@ counts as (
 ),
 
 sizes as (
-    select run_id, 'integrity_size', format('{} has {} items here, but the benchmark has {}', task, n_available, n_items)
+    select run_id, 'integrity_size',
+        format('{} has {} items here, but the benchmark has {}', task, n_available, n_items)
     from int_task_score
     where n_available <> n_items
 ),
@@ -96,7 +99,8 @@ groups as (
         'integrity_group',
         format('{} {} is {:.6g}, but its members give {:.6g}', benchmark, metric, whole.score, members.score)
     from (from int_recipe_score where role = 'whole') as whole
-    inner join (from int_recipe_score where role = 'member') as members using (run_id, floor_set, benchmark, metric, filter)
+    inner join (from int_recipe_score where role = 'member')
+        as members using (run_id, floor_set, benchmark, metric, filter)
     where members.n_found = members.n_parts
         and not members.is_cut
         and abs(whole.score - members.score) > coalesce(200 * 10 ** -whole.decimals, 1e-4)

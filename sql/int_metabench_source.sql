@@ -24,7 +24,8 @@ from named
 left join (select run_id, date from dim_run) using (run_id)
 -- These are the metrics that metabench's authors trained on.
 where benchmark <> ''
-    and metric = case benchmark when 'arc' then 'acc_norm' when 'hellaswag' then 'acc_norm' when 'gsm8k' then 'exact_match' else 'acc' end
+    and metric = case benchmark when 'arc' then 'acc_norm' when 'hellaswag' then 'acc_norm' when 'gsm8k'
+        then 'exact_match' else 'acc' end
     and filter <> 'flexible-extract'
 qualify row_number() over (
     partition by entry_id, variant, benchmark

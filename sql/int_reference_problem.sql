@@ -1,7 +1,8 @@
 -- One row per doubt about the reference tables and cards that is no reason to stop a build.
 with fractions as (
     select source_file, 'warning' as severity, 'floor_is_fraction' as code,
-        format('line {}: the floor of {} is {} percent. If a fraction is meant, write {:g}.', line, benchmark, chance, 100 * chance)
+        format('line {}: the floor of {} is {} percent. If a fraction is meant, write {:g}.', line, benchmark,
+            chance, 100 * chance)
             as message
     from ref_chance_floors
     where chance > 0 and chance < 1
@@ -17,9 +18,11 @@ unused_sets as (
 
 baselines as (
     select stg_card.source_file, 'warning', 'card_baseline',
-        format('gives {} a random baseline of {:g}, but its chance floor is {:g}, which is used.', benchmark, random_baseline, chance)
+        format('gives {} a random baseline of {:g}, but its chance floor is {:g}, which is used.', benchmark,
+            random_baseline, chance)
     from stg_card
-    inner join (select distinct on (benchmark) benchmark, chance from dim_chance_floor order by position) using (benchmark)
+    inner join (select distinct on (benchmark) benchmark, chance
+        from dim_chance_floor order by position) using (benchmark)
     where abs(random_baseline - chance) > 0.5
         and benchmark in (select benchmark from dim_chance_floor where floor_set <> 'oll-v1')
 ),
@@ -42,7 +45,8 @@ stale_prices as (
 
 unexplained_prices as (
     select source_file, 'warning', 'delisting_undocumented',
-        format('line {}: {} at {} is {}. Give status_changed_at and the announcement''s url.', line, model, provider, status)
+        format('line {}: {} at {} is {}. Give status_changed_at and the announcement''s url.', line, model, provider,
+            status)
     from ref_prices
     where status <> 'listed' and (status_changed_at is null or url is null)
 ),
@@ -54,7 +58,8 @@ spellings as (
 
 near_misses as (
     select 'reference/models.csv', 'info', 'similar_models',
-        format('{} and {} are kept apart. If they are one model, list one under the other''s aliases.', min(model), max(model))
+        format('{} and {} are kept apart. If they are one model, list one under the other''s aliases.', min(model),
+            max(model))
     from spellings
     where length(letters) > 3
     group by letters

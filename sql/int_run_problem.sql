@@ -1,12 +1,14 @@
 -- One row per problem that only shows once runs are joined to their submissions and to each other.
 with excluded as (
-    select source_file, 'info' as severity, 'excluded' as code, 'set aside by `exclude` in ' || excluded_by || '.' as message
+    select source_file, 'info' as severity, 'excluded' as code, 'set aside by `exclude` in ' || excluded_by || '.'
+        as message
     from int_submitted
     where excluded_by is not null
 ),
 
 unused_submissions as (
-    select source_file, 'warning', 'empty_submission', 'describes no results and types no scores. Put the results file beside it.'
+    select source_file, 'warning', 'empty_submission',
+        'describes no results and types no scores. Put the results file beside it.'
     from stg_submission
     where folder not in (
         select unnest([array_to_string(parts[:depth], '/') for depth in range(len(parts))])
@@ -21,14 +23,16 @@ unused_submissions as (
 
 guessed_names as (
     select source_file, 'warning', 'model_from_folder',
-        format('names no model, so it is listed as {}, after its path. Set `model` in a submission.toml beside it.', model)
+        format('names no model, so it is listed as {}, after its path. Set `model` in a submission.toml beside it.',
+            model)
     from int_run
     where model_source = 'folder'
 ),
 
 merged_names as (
     select min(submission_file), 'warning', 'several_models',
-        format('the one name {} covers runs of {} and {}. If they differ, give each its own.', model, min(own_model), max(own_model))
+        format('the one name {} covers runs of {} and {}. If they differ, give each its own.', model, min(own_model),
+            max(own_model))
     from int_run
     where model_source = 'submission'
     group by model, checkpoint
@@ -65,7 +69,8 @@ task_versions as (
     where task like 'arithmetic\_%' escape '\' and n_shot > 0 and try_cast(version as double) < 2
     union all
     select max(source_file), 'warning', 'task_version',
-        format('{} has runs of {} at task versions {} and {}, which are not comparable.', model, task, min(version), max(version))
+        format('{} has runs of {} at task versions {} and {}, which are not comparable.', model, task, min(version),
+            max(version))
     from int_task_score
     inner join int_run using (run_id)
     where parent is null and not is_group and try_cast(version as double) is not null
@@ -110,14 +115,16 @@ unrecognised as (
 
 short_logs as (
     select source_file, 'warning', 'incomplete_log',
-        format('has {} of its run''s {} items, so it verifies nothing. Copy the whole log.', min(n_items), max(run_items))
+        format('has {} of its run''s {} items, so it verifies nothing. Copy the whole log.', min(n_items),
+            max(run_items))
     from fct_item_total
     where n_items < run_items and is_verified is null
     group by source_file
 ),
 
 lone_logs as (
-    select source_file, 'info', 'log_without_run', 'has no results file beside it, so its items are kept but give no score.'
+    select source_file, 'info', 'log_without_run',
+        'has no results file beside it, so its items are kept but give no score.'
     from dim_log
     where run_id is null
 )

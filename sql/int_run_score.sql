@@ -67,7 +67,8 @@ extra_tasks as (
         and task not in (select benchmark from int_recipe where floor_set in ('core', 'extended'))
         and (
             task in (from floored)
-            or not (coalesce(known.is_general, false) or (scored_groups.parent is not null and coalesce(known.is_member, true)))
+            or not (coalesce(known.is_general, false)
+                or (scored_groups.parent is not null and coalesce(known.is_member, true)))
         )
 ),
 

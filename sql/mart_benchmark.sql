@@ -25,7 +25,8 @@ with on_board as (
 chosen as (
     from on_board where not is_mixed
     union all
-    (from on_board where is_mixed qualify row_number() over (partition by board_no, entry_id, benchmark order by preference) = 1)
+    (from on_board where is_mixed qualify row_number() over (partition by board_no, entry_id,
+        benchmark order by preference) = 1)
 ),
 
 judged as (
@@ -39,7 +40,8 @@ judged as (
             when whole.benchmark is not null then 'a subtask of ' || whole.benchmark
         end as uncountable
     from chosen
-    left join (select board_no, entry_id, benchmark from chosen where chance is not null and incomplete is null) as whole
+    left join (select board_no, entry_id, benchmark from chosen where chance is not null and incomplete is null)
+        as whole
         on whole.board_no = chosen.board_no and whole.entry_id = chosen.entry_id and whole.benchmark = chosen.part_of
 ),
 

@@ -56,10 +56,18 @@ def folder_of(name):
 
 space = built(
     {path: content for name, command in CASES for path, content in posted(folder_of(name), command).items()}
-    | posted("pinned", f"lm_eval {ARGS} --tasks humaneval --num_fewshot 10", results("a/b", {"humaneval": entry(0.1, "pass@1")}))
-    | posted("tags", f"lm_eval {ARGS} --tasks glue,ai2_arc", results("a/b", {"cola": entry(0.1, "mcc"), "rte": entry(0.5, "acc"), "arc_easy": 0.5}))
+    | posted(
+        "pinned",
+        f"lm_eval {ARGS} --tasks humaneval --num_fewshot 10",
+        results("a/b", {"humaneval": entry(0.1, "pass@1")}),
+    )
+    | posted(
+        "tags",
+        f"lm_eval {ARGS} --tasks glue,ai2_arc",
+        results("a/b", {"cola": entry(0.1, "mcc"), "rte": entry(0.5, "acc"), "arc_easy": 0.5}),
+    )
     | posted("defaults", f"lm_eval {ARGS} --tasks piqa", results("a/b", {"piqa": 0.5}, shots=5))
-)  # fmt: skip
+)
 
 
 @pytest.mark.parametrize("name", EXACT)

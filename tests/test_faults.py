@@ -58,15 +58,25 @@ def test_incremental_equals_full_after_any_changes(space, tmp_path, seed, monkey
         return rng.choice(sorted(runs.rglob(pattern)) or [runs / "none"])
 
     changes = [
-        lambda: space.write({f"runs/m{rng.randrange(9)}/r{rng.randrange(3)}.json": run_file(f"m{rng.randrange(9)}", rng.random())}),
+        lambda: space.write(
+            {f"runs/m{rng.randrange(9)}/r{rng.randrange(3)}.json": run_file(f"m{rng.randrange(9)}", rng.random())}
+        ),
         lambda: existing().write_text(rng.choice(["{", ""])),
         lambda: existing().rename(existing().with_name(f"renamed{rng.randrange(99)}.json")),
         lambda: existing().unlink(),
-        lambda: (existing().parent / "submission.toml").write_text(typed(f"s{rng.randrange(3)}", {"piqa": 70}, architecture="ssm")),
+        lambda: (existing().parent / "submission.toml").write_text(
+            typed(f"s{rng.randrange(3)}", {"piqa": 70}, architecture="ssm")
+        ),
         lambda: existing("submission.toml").unlink(missing_ok=True),
-        lambda: space.write({"reference/chance_floors.csv": packaged("chance_floors.csv").replace("piqa,50", f"piqa,{rng.randrange(60)}")}),
+        lambda: space.write(
+            {
+                "reference/chance_floors.csv": packaged("chance_floors.csv").replace(
+                    "piqa,50", f"piqa,{rng.randrange(60)}"
+                )
+            }
+        ),
         lambda: (space.root / "raw/reference/chance_floors.csv").unlink(missing_ok=True),
-    ]  # fmt: skip
+    ]
     for _ in range(3):
         for change in rng.sample(changes, 4):
             change()
@@ -198,7 +208,7 @@ def test_a_second_build_waits_and_an_open_database_blocks_nothing(space):
             assert "Another build is running" in process.stderr.readline()
             space.write({"runs/new.json": run_file("new", 0.5)})
         process.communicate()
-        assert (process.returncode, analyst.sql("select count(*) from dim_run").fetchone()) == (0, (6,))
+        assert (process.returncode, analyst.sql("select count(*) from dim_run").fetchall()) == (0, [(6,)])
     assert len(space.sql("from dim_run")) == 7
 
 
@@ -222,10 +232,19 @@ def test_hostile_files_are_refused_by_name_under_a_memory_cap(space):
     )
     message = process.communicate(timeout=120)[1]
     assert process.returncode == 0, message
-    assert {p["source_file"].partition("/")[2]: p["code"] for p in space.sql("from mart_problem where severity = 'error'")} == {
-        "bomb.json.gz": "too_large", "huge.json": "too_large", "line.jsonl.gz": "damaged_samples", "deep.json": "too_deep",
-        "deep.md": "too_deep", "pipe": "not_a_file", "loop": "symlink_loop", "self": "unreadable", "dangling": "unreadable",
-    }  # fmt: skip
+    assert {
+        p["source_file"].partition("/")[2]: p["code"] for p in space.sql("from mart_problem where severity = 'error'")
+    } == {
+        "bomb.json.gz": "too_large",
+        "huge.json": "too_large",
+        "line.jsonl.gz": "damaged_samples",
+        "deep.json": "too_deep",
+        "deep.md": "too_deep",
+        "pipe": "not_a_file",
+        "loop": "symlink_loop",
+        "self": "unreadable",
+        "dangling": "unreadable",
+    }
     assert len(space.sql("from dim_run")) == 6
 
 

@@ -33,7 +33,23 @@ def assert_can_be_staged(rows):
 HEADING = "\n|Tasks|Version|Filter|n-shot|Metric|Value| |Stderr|\n"
 
 
-@given(soup(HEADING, HEADING.replace("Tasks", "Groups"), "|a|1|none|0|acc|0.5|±|0.1|\n", "| - b|1|none|5|acc|", "|", "\n", "\r", "1e999", "nan", "hf (", "pretrained=a", "), limit: 1, num_fewshot: 2, batch_size: 1", "---"))  # fmt: skip
+@given(
+    soup(
+        HEADING,
+        HEADING.replace("Tasks", "Groups"),
+        "|a|1|none|0|acc|0.5|±|0.1|\n",
+        "| - b|1|none|5|acc|",
+        "|",
+        "\n",
+        "\r",
+        "1e999",
+        "nan",
+        "hf (",
+        "pretrained=a",
+        "), limit: 1, num_fewshot: 2, batch_size: 1",
+        "---",
+    )
+)
 def test_console_tables(text):
     rows = Rows("runs/log.txt")
     with contextlib.suppress(BadFile):
@@ -41,7 +57,33 @@ def test_console_tables(text):
     assert_can_be_staged(rows)
 
 
-@given(soup("lm_eval ", "python ", "-m ", "--tasks a ", "-t", "--model_args ", "pretrained=a", "A=$A$A;", "${A:-", "for ", "'", '"', "\\\n", "|", "&&", ">", "<", "#", " ", "-", "{", "}", "\n"))  # fmt: skip
+@given(
+    soup(
+        "lm_eval ",
+        "python ",
+        "-m ",
+        "--tasks a ",
+        "-t",
+        "--model_args ",
+        "pretrained=a",
+        "A=$A$A;",
+        "${A:-",
+        "for ",
+        "'",
+        '"',
+        "\\\n",
+        "|",
+        "&&",
+        ">",
+        "<",
+        "#",
+        " ",
+        "-",
+        "{",
+        "}",
+        "\n",
+    )
+)
 def test_commands(text):
     with contextlib.suppress(NotExact):
         for invocation in parse_command(text):
@@ -77,7 +119,25 @@ def test_model_args_and_redaction(text):
     assert secrets.redact_path(text).count("/") == text.count("/")
 
 
-KEYS = st.sampled_from(["results", "config", "configs", "model_args", "limit", "n-shot", "n-samples", "group_subtasks", "date", "a", "b", "acc,none", "acc_stderr,none", "alias", "effective"])  # fmt: skip
+KEYS = st.sampled_from(
+    [
+        "results",
+        "config",
+        "configs",
+        "model_args",
+        "limit",
+        "n-shot",
+        "n-samples",
+        "group_subtasks",
+        "date",
+        "a",
+        "b",
+        "acc,none",
+        "acc_stderr,none",
+        "alias",
+        "effective",
+    ]
+)
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | KEYS,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
@@ -99,14 +159,38 @@ class FewBenchmarks(Vocabulary):
         self.names = {"mmlu": ("mmlu", False), "elo": ("elo", False)}
 
 
-TABLE_PIECES = ("Model", "Benchmark", "Score", "Shots", "Size", "MMLU", "Elo", "m", "0.5", "46,5", "1,234", "70%", "±", "5-shot", "pass@10", "\n")  # fmt: skip
+TABLE_PIECES = (
+    "Model",
+    "Benchmark",
+    "Score",
+    "Shots",
+    "Size",
+    "MMLU",
+    "Elo",
+    "m",
+    "0.5",
+    "46,5",
+    "1,234",
+    "70%",
+    "±",
+    "5-shot",
+    "pass@10",
+    "\n",
+)
 
 
 @given(
     st.tuples(st.just("csv"), soup(*TABLE_PIECES, *[","] * 8, ";", '"'))
-    | st.tuples(st.just("md"), soup(*TABLE_PIECES, *["|"] * 8, "\n|---|---|\n", "| | --- | --- | |", "**", "[", "](x)", "<br>"))
-    | st.tuples(st.just("html"), soup(*TABLE_PIECES, *["<td>"] * 6, "<table><tr>", "<tr>", "<td colspan=2 rowspan=2>", "</table>", "<![", "<sub>"))
-)  # fmt: skip
+    | st.tuples(
+        st.just("md"), soup(*TABLE_PIECES, *["|"] * 8, "\n|---|---|\n", "| | --- | --- | |", "**", "[", "](x)", "<br>")
+    )
+    | st.tuples(
+        st.just("html"),
+        soup(
+            *TABLE_PIECES, *["<td>"] * 6, "<table><tr>", "<tr>", "<td colspan=2 rowspan=2>", "</table>", "<![", "<sub>"
+        ),
+    )
+)
 def test_score_tables(case):
     suffix, text = case
     start = {"csv": "Model,MMLU\n", "md": "|Model|MMLU|\n|-|-|\n|", "html": "<table><tr><td>"}[suffix]

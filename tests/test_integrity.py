@@ -38,8 +38,14 @@ CASES = {
     "raised_unsized": (results("raised_unsized", {"piqa": raised(HONEST)}), {"count", "stderr"}),
     # On 500 items a point is five whole items, so only the error shows it.
     "raised_whole": (sized("raised_whole", {"openbookqa": raised(entry(0.3, n=500))}, {"openbookqa": 500}), {"stderr"}),
-    "raised_unknown": (sized("raised_unknown", {"mine": raised(entry(50 / 77, n=77))}, {"mine": 77}), {"count", "stderr"}),
-    "part_marks": (sized("part_marks", {"mine": {"acc,none": 0.4321, "acc_stderr,none": 0.01 * math.pi}}, {"mine": 77}), set()),
+    "raised_unknown": (
+        sized("raised_unknown", {"mine": raised(entry(50 / 77, n=77))}, {"mine": 77}),
+        {"count", "stderr"},
+    ),
+    "part_marks": (
+        sized("part_marks", {"mine": {"acc,none": 0.4321, "acc_stderr,none": 0.01 * math.pi}}, {"mine": 77}),
+        set(),
+    ),
     "mc2": (results("mc2", {"truthfulqa_mc2": {"acc,none": 0.4321, "acc_stderr,none": 0.014}}), set()),
     "smaller": (sized("smaller", {"piqa": entry(0.7, n=1000)}, {"piqa": 1000}), {"size"}),
     "smaller_unsized": (results("smaller_unsized", {"piqa": entry(0.7, n=1000)}), {"size"}),
@@ -50,7 +56,7 @@ CASES = {
     "printed_raised": (printed("printed_raised", 0.7173), {"count", "stderr"}),
     "twin_a": (results("twin_a", TWINS), {"duplicate"}),
     "twin_b": (results("twin_b", TWINS), {"duplicate"}),
-}  # fmt: skip
+}
 space = built({f"runs/{name}.txt": content for name, (content, _) in CASES.items()})
 
 

@@ -103,7 +103,7 @@ def test_init_writes_read_only_workflows_and_overwrites_nothing(tmp_path):
     (tmp_path / "raw/reference/models.csv").write_text("model\nmine\n")
     run("init", tmp_path)
     assert (tmp_path / "raw/reference/models.csv").read_text() == "model\nmine\n"
-    assert "Awaiting results: RWKV-6, Mamba-2, S4" in run("build", "-C", tmp_path, "--strict").stdout
+    assert "Awaiting results: Mamba-2, RWKV-6, S4" in run("build", "-C", tmp_path, "--strict").stdout
     assert "floorboard init" in run("build", "-C", tmp_path / "raw", status=2).stderr
 
 

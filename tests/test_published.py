@@ -97,11 +97,13 @@ space = built(
         "reported/tiny.csv": "model,benchmark,score\nTiny 3B,hellaswag,52\nTiny 3B,piqa,70\norg/tiny_,piqa,60\n",
         "runs/tiny.json": results("tiny", {"hellaswag": 0.5}),
         "cards/piqa.md": "---\nid: piqa\nmetric: {random_baseline: 25}\ncontamination: {risk: high}\npublisher: {authors: [A, B]}\n---\nText",
-        "cards/own.json": {"page": {"id": "own", "name": "Own", "metric": {"random_baseline": None}, "dataset": {"size": 858}}},
+        "cards/own.json": {
+            "page": {"id": "own", "name": "Own", "metric": {"random_baseline": None}, "dataset": {"size": 858}}
+        },
         "reference/models.csv": "model,params,aliases,open\nOrg/Tiny,3B,tiny|Tiny 3B,yes\n",
         "reference/prices.csv": packaged("prices.csv") + PRICES,
     }
-)  # fmt: skip
+)
 
 
 def scores(space, model, columns="score"):
@@ -137,9 +139,12 @@ def test_official_beats_unconfirmed_then_the_later_wins_and_the_others_stay(spac
         "select score, is_current, n_values, n_shot, shots from mart_reported where model = 'sourced' and benchmark in ('mmlu', 'gsm8k')"
     )
     assert {row.pop("score"): tuple(row.values()) for row in rows} == {
-        60: (True, 2, 5, "5-shot"), 61: (False, 2, 5, "5-shot"), 55: (True, 1, None, "few-shot"),
-        40: (False, 2, 5, "5-shot"), 30: (True, 2, 5, "5-shot"),
-    }  # fmt: skip
+        60: (True, 2, 5, "5-shot"),
+        61: (False, 2, 5, "5-shot"),
+        55: (True, 1, None, "few-shot"),
+        40: (False, 2, 5, "5-shot"),
+        30: (True, 2, 5, "5-shot"),
+    }
 
 
 def test_official_needs_a_link_and_unconfirmed_has_no_date(space):
@@ -264,9 +269,17 @@ def test_importing_prices_merges_and_never_relists(tmp_path):
     )
     offer = {"input_cost_per_token": 1.5e-7, "output_cost_per_token": 6e-7, "mode": "chat"}
     lists = [
-        {"sample_spec": offer | {"litellm_provider": "x"}, **{f"{p}/Org/Tiny": offer | {"litellm_provider": p} for p in ("gone", "dear", "cheapest")}},
-        {"data": [{"id": "o/t", "hugging_face_id": "Org/Tiny", "pricing": {"prompt": "0.0000003", "completion": "0"}}, {"id": "auto", "pricing": {"prompt": "-1", "completion": "-1"}}]},
-    ]  # fmt: skip
+        {
+            "sample_spec": offer | {"litellm_provider": "x"},
+            **{f"{p}/Org/Tiny": offer | {"litellm_provider": p} for p in ("gone", "dear", "cheapest")},
+        },
+        {
+            "data": [
+                {"id": "o/t", "hugging_face_id": "Org/Tiny", "pricing": {"prompt": "0.0000003", "completion": "0"}},
+                {"id": "auto", "pricing": {"prompt": "-1", "completion": "-1"}},
+            ]
+        },
+    ]
     for content in lists:
         (tmp_path / "list.json").write_text(json.dumps(content))
         space.run("import-prices", tmp_path / "list.json", "--verified-at", "2025-01-01")

@@ -63,20 +63,40 @@ space = built(
         "runs/empty.json": "",
         "runs/torn.json.gz": gzip.compress(GOOD.encode())[:-20],
         "runs/README.md": "Notes on these runs.",
-        "runs/mixed.json": results("a/mixed", {"piqa": entry(71.4), "arc_easy": entry(float("nan")), "sciq": entry("high"), "hellaswag": {"acc_norm,none": 0.5, "acc_norm_stderr,none": -1}}),
-        "runs/newest.json": results("a/newest", {"piqa": {"name": "piqa", "sample_len": 1838, "sample_count": {"acc,none": 1838}, "acc,none": 0.5}}),
+        "runs/mixed.json": results(
+            "a/mixed",
+            {
+                "piqa": entry(71.4),
+                "arc_easy": entry(float("nan")),
+                "sciq": entry("high"),
+                "hellaswag": {"acc_norm,none": 0.5, "acc_norm_stderr,none": -1},
+            },
+        ),
+        "runs/newest.json": results(
+            "a/newest",
+            {"piqa": {"name": "piqa", "sample_len": 1838, "sample_count": {"acc,none": 1838}, "acc,none": 0.5}},
+        ),
         "runs/two.log": header("pretrained=a/one", 10.0) + TABLE + header("pretrained=a/two,revision=step5") + TABLE,
         "runs/lab__bare/results.json": {"piqa": entry(0.6)},
-        "runs/v1.json": {"config_general": {"model_name": "a/v1"}, "results": {"harness|arc:challenge|25": {"acc_norm": 0.6}, "harness|truthfulqa:mc|0": {"mc1": 0.2, "mc2": 0.4}, "all": {"acc": 0.5}}},
+        "runs/v1.json": {
+            "config_general": {"model_name": "a/v1"},
+            "results": {
+                "harness|arc:challenge|25": {"acc_norm": 0.6},
+                "harness|truthfulqa:mc|0": {"mc1": 0.2, "mc2": 0.4},
+                "all": {"acc": 0.5},
+            },
+        },
         "runs/nest/submission.toml": typed("a/nested", {}, architecture="RNN", params="1.3B", exclude=["broken/*"]),
         "runs/nest/near/submission.toml": 'architecture = "rnn"\nharness_commit = "abc1234"\ncomand = "x"\ndate = 2025-03-20',
         "runs/nest/near/r.json": results("./local", {"piqa": 0.6}, args=",revision=step7", git_hash="fedcba9"),
         "runs/nest/broken/r.json": "{",
         "runs/released.json": results("a/released", {"piqa": 0.6}, lm_eval_version="0.4.9.1"),
-        "runs/dev_2025-04-23T21-51-32.829014.json": results("a/dev", {"piqa": 0.6}, lm_eval_version="0.4.13.dev0", git_hash="abc1234"),
+        "runs/dev_2025-04-23T21-51-32.829014.json": results(
+            "a/dev", {"piqa": 0.6}, lm_eval_version="0.4.13.dev0", git_hash="abc1234"
+        ),
         "runs/curly/submission.toml": 'params = "1B"\nmodel = “a/curly”\n',
     }
-)  # fmt: skip
+)
 
 
 @pytest.mark.parametrize("name", SAVED)

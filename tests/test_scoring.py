@@ -32,9 +32,15 @@ FILES = {
         "a/weighted",
         acc({"mmlu": 0.35, "mmlu_anatomy": 0.8, "mmlu_virology": 0.2}),
         group_subtasks={"mmlu": ["mmlu_anatomy", "mmlu_virology"]},
-        **{"n-samples": {t: {"original": n, "effective": n} for t, n in (("mmlu_anatomy", 100), ("mmlu_virology", 300))}},
+        **{
+            "n-samples": {
+                t: {"original": n, "effective": n} for t, n in (("mmlu_anatomy", 100), ("mmlu_virology", 300))
+            }
+        },
     ),
-    "blank_group": results("a/blank-group", {"suite": {" ": " ", "alias": "suite"}, "part": 0.3}, group_subtasks={"suite": ["part"]}),
+    "blank_group": results(
+        "a/blank-group", {"suite": {" ": " ", "alias": "suite"}, "part": 0.3}, group_subtasks={"suite": ["part"]}
+    ),
     "totals": results(
         "a/totals",
         acc({"mmlu": 0.4, "mmlu_stem": 0.5, "mmlu_anatomy": 0.6, "all": 0.9}),
@@ -45,17 +51,29 @@ FILES = {
     "some_sums": results("a/some-sums", acc(dict.fromkeys(list(ARITHMETIC)[:3], 0.9)) | {"piqa": 0.8}),
     "wide_error": results("a/wide-error", {"mmlu": {"acc,none": 0.5957, "acc_stderr,none": 0.144}}),
     "pro": results("a/pro", {"mmlu_pro": entry(0.5309175531914894, "exact_match", name="custom-extract")}, shots=5),
-    "glue": results("a/glue", acc(dict.fromkeys(GLUE, 0.6) | {"qqp": 0.2, "glue": 0.3, "rte": 0.6}) | {"cola": entry(0.9, "mcc")}),
+    "glue": results(
+        "a/glue", acc(dict.fromkeys(GLUE, 0.6) | {"qqp": 0.2, "glue": 0.3, "rte": 0.6}) | {"cola": entry(0.9, "mcc")}
+    ),
     "unlabelled": results("a/unlabelled", acc(dict.fromkeys(GLUE, 0.6)), configs={"qqp": {"test_split": "test"}}),
-    "wiki": results("a/wiki", {"wikitext": entry(1.5016, "byte_perplexity") | entry(8.7921, "word_perplexity"), "piqa": entry(0.7)}),
+    "wiki": results(
+        "a/wiki", {"wikitext": entry(1.5016, "byte_perplexity") | entry(8.7921, "word_perplexity"), "piqa": entry(0.7)}
+    ),
     "shots0": results("a/shots", {"hellaswag": 0.4}, date=1.6e9),
     "shots10": results("a/shots", {"hellaswag": 0.6}, shots=10, date=1.7e9),
     "only_acc": results("a/only-acc", {"hellaswag": entry(0.4, "acc"), "piqa": 0.6}),
     "chat": results("a/chat", {"hellaswag": 0.4, "piqa": 0.6}, chat_template="{{ x }}"),
     "version1": results("a/versions", acc({"arithmetic_2da": 0.005}), shots=2, versions={"arithmetic_2da": 1.0}),
     "version2": results("a/versions", acc({"arithmetic_2da": 0.785}), shots=2, versions={"arithmetic_2da": 2.0}),
-    "names": results("a/names", acc({"math_asdiv": 0.1, "sst": 0.5, "mnli_mismatched": 0.5, "my_task": 0.2}) | {"mmlu_pro_math": entry(0.3, "exact_match")}),
-    "gsm": results("a/gsm", {"gsm8k": entry(0.5, "exact_match", name="flexible-extract") | entry(0.3, "exact_match", name="strict-match")}, shots=5),
+    "names": results(
+        "a/names",
+        acc({"math_asdiv": 0.1, "sst": 0.5, "mnli_mismatched": 0.5, "my_task": 0.2})
+        | {"mmlu_pro_math": entry(0.3, "exact_match")},
+    ),
+    "gsm": results(
+        "a/gsm",
+        {"gsm8k": entry(0.5, "exact_match", name="flexible-extract") | entry(0.3, "exact_match", name="strict-match")},
+        shots=5,
+    ),
     "old_gsm": results("a/old-gsm", {"gsm8k": entry(0.3, "exact_match", name="get-answer")}, shots=5),
     "limited": results("a/limited", {"hellaswag": 0.9, "piqa": 0.9}, config={"limit": 10.0}),
     "roomy_limit": results("a/roomy", {"hellaswag": 0.9, "piqa": 0.9}, config={"limit": 2000}),
@@ -68,7 +86,7 @@ FILES = {
     "rte_alone": results("a/rte-alone", acc({"rte": 0.75})),
     "step9": results("a/steps", {"hellaswag": 0.9, "piqa": 0.9}, args=",revision=step9"),
     "step10": results("a/steps", {"hellaswag": 0.3, "piqa": 0.6}, args=",revision=step10"),
-}  # fmt: skip
+}
 space = built(
     {f"runs/{name}.json": content for name, content in FILES.items()}
     | {

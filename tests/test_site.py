@@ -14,16 +14,28 @@ COMMAND = "lm_eval --model_args pretrained=lab/big --tasks hellaswag,piqa,wikite
 PRICES = "lab/big,dear,2,4,listed,2025-06-01\nlab/big,cheap,1,8,listed,2025-06-01\nlab/big,gone,0.0731,1,deprecated,2025-06-01,2025-05-01,https://example.org/bye\n"
 FILES = {
     **{
-        f"runs/{i}/submission.toml": typed(name, {"hellaswag": 40 - 10 * i, "piqa": 50 + i}, architecture="rnn", params=f"{i + 1}B", source="javascript:alert(1)")
+        f"runs/{i}/submission.toml": typed(
+            name,
+            {"hellaswag": 40 - 10 * i, "piqa": 50 + i},
+            architecture="rnn",
+            params=f"{i + 1}B",
+            source="javascript:alert(1)",
+        )
         for i, name in enumerate(NAMES)
     },
     "runs/big/submission.toml": typed(
-        "lab/big", {"hellaswag": 70, "piqa": 80, "wikitext": 12}, architecture="ssm", params="7B", command=COMMAND, harness_commit="0.4.8", source="https://example.org/big"
+        "lab/big",
+        {"hellaswag": 70, "piqa": 80, "wikitext": 12},
+        architecture="ssm",
+        params="7B",
+        command=COMMAND,
+        harness_commit="0.4.8",
+        source="https://example.org/big",
     ),
     "reported/t.csv": "Model,MMLU,MATH-500,PIQA\n" + "".join(f"p{i},{30 + i / 4},{i / 2 + 2},70\n" for i in range(130)),
     "reference/prices.csv": packaged("prices.csv") + PRICES,
     "reference/boards.toml": packaged("boards.toml").replace("[site]", '[site]\ntitle = "</script>Ours"'),
-}  # fmt: skip
+}
 
 
 @pytest.fixture(scope="module")

@@ -130,10 +130,16 @@ def test_the_h_score_by_hand(tmp_path):
     }
     space = Space(tmp_path, files).build()
     # second: 72.5, rounded up. third: its run's MMLU is higher. gappy: the gap is (40/60 + 0) / 2, a third.
-    assert [(r["model"], r["h_score"], r["rank"], r["n_inferred"]) for r in space.json("show", "--board", "h-score")] == [
-        ("first", 80, 1, 0), ("second", 73, 2, 0), ("third", 64, 3, 0), ("gappy", 58, 4, 2),
-        ("apart", None, None, 0), ("sparse", None, None, 3),
-    ]  # fmt: skip
+    assert [
+        (r["model"], r["h_score"], r["rank"], r["n_inferred"]) for r in space.json("show", "--board", "h-score")
+    ] == [
+        ("first", 80, 1, 0),
+        ("second", 73, 2, 0),
+        ("third", 64, 3, 0),
+        ("gappy", 58, 4, 2),
+        ("apart", None, None, 0),
+        ("sparse", None, None, 3),
+    ]
     inputs = space.sql(
         "select setting, status, score from mart_hscore_input where model in ('gappy', 'apart') and status <> 'reported'"
     )

@@ -104,7 +104,8 @@ def rank(
         if not has_runs:
             click.echo(summary, err=True)
             raise UserError(
-                "no harness results were found there. Give results files, logs with the printed table, or their folders."
+                "no harness results were found there. Give results files, logs with the printed "
+                "table, or their folders."
             )
         print_board(marts, style, digits, **chosen)
         if chosen["board"] == "all" and marts.values(

@@ -19,9 +19,14 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 workspace_option = click.option(
-    "-C", "workspace", type=FOLDER, default=".", metavar="DIR", help="The workspace.  [default: the current folder]",
+    "-C",
+    "workspace",
+    type=FOLDER,
+    default=".",
+    metavar="DIR",
+    help="The workspace.  [default: the current folder]",
     callback=lambda _context, _option, path: Workspace(path),
-)  # fmt: skip
+)
 format_option = click.option(
     "--format",
     "style",
@@ -50,12 +55,34 @@ def choice_options(command: F) -> F:
     """The options that make a present.board.Choice."""
     for option in (
         digits_option,
-        click.option("--scores", type=click.Choice(["raw", "normalized"]), default="raw", show_default=True, help="The scale of the benchmark columns."),
-        click.option("--models", "--model", "models", multiple=True, callback=_names, metavar="A,B", help="Only these models: names or globs."),
+        click.option(
+            "--scores",
+            type=click.Choice(["raw", "normalized"]),
+            default="raw",
+            show_default=True,
+            help="The scale of the benchmark columns.",
+        ),
+        click.option(
+            "--models",
+            "--model",
+            "models",
+            multiple=True,
+            callback=_names,
+            metavar="A,B",
+            help="Only these models: names or globs.",
+        ),
         click.option("--common", is_flag=True, help="Rank again on the benchmarks that all ranked rows share."),
-        click.option("--benchmarks", "--benchmark", "benchmarks", multiple=True, callback=_names, metavar="A,B", help="Rank again on these; a row needs them all."),
+        click.option(
+            "--benchmarks",
+            "--benchmark",
+            "benchmarks",
+            multiple=True,
+            callback=_names,
+            metavar="A,B",
+            help="Rank again on these; a row needs them all.",
+        ),
         click.option("--bracket", metavar="NAME", help="Only this bracket."),
-    ):  # fmt: skip
+    ):
         command = option(command)
     return command
 

@@ -13,7 +13,8 @@ from pipeline.present.table import Table
 _ROUNDS = 3
 _KNOWN = """
     select *, count(*) over (partition by entry_id) as n_known,
-        row_number() over (partition by entry_id order by if($2, normalized, 0), md5(entry_id || benchmark || $3)) as turn
+        row_number() over (partition by entry_id order by if($2, normalized, 0), md5(entry_id || benchmark || $3))
+            as turn
     from mart_benchmark
     where board = $1 and counted
 """
@@ -26,10 +27,12 @@ _GUESSES = """
         from split where not is_hidden group by entry_id
     ),
     guessed as (
-        select 'plain mean' as method, entry_id, benchmark, denormalize(kept_avg, chance) as guess, null as low, null as high
+        select 'plain mean' as method, entry_id, benchmark, denormalize(kept_avg, chance) as guess, null as low, null
+            as high
         from split inner join plain using (entry_id)
         union all
-        select 'H-Score inference', entry_id, benchmark, score, null, null from mart_hscore_input where status = 'inferred'
+        select 'H-Score inference', entry_id, benchmark, score, null, null from mart_hscore_input
+            where status = 'inferred'
         union all
         select 'fair estimate', entry_id, benchmark, estimate, low, high from mart_estimate
     )
@@ -50,7 +53,8 @@ _REPORT = """
         from guesses group by method, round, entry_id
     )
     select method, count(*) as n_hidden, count(error) as n_estimated,
-        if(count(error) > 0, (select round(avg(error), 6) from averages where method = guesses.method), null) as avg_error,
+        if(count(error) > 0, (select round(avg(error), 6) from averages where method = guesses.method), null)
+            as avg_error,
         round(avg(error), 6) as mean_error, round(median(error), 6) as median_error,
         round(100 * avg(is_covered::integer), 6) as coverage
     from guesses group by method order by method = 'fair estimate', method desc
@@ -72,7 +76,10 @@ def backtest(marts: Marts, board: str, hide_worst: bool, seed: int) -> Table:
         shadow(marts, "mart_benchmark", "from split where not is_hidden")
         run_steps(marts, "int_fair_input")
         estimate_missing(db)
-        kept = "select entry_id, benchmark, null::varchar as shots, benchmark as setting, score, source_file from mart_benchmark"
+        kept = (
+            "select entry_id, benchmark, null::varchar as shots, benchmark as setting, score, "
+            "source_file from mart_benchmark"
+        )
         shadow(marts, "int_hscore_score", kept)
         run_steps(marts, "mart_estimate", "int_hscore_order")
         shadow(marts, "int_hscore_top", "select unnest(?::varchar[]) as entry_id", find_trio(db))

@@ -223,7 +223,8 @@ def _chosen_benchmarks(marts: Marts, board: str, choice: Choice, rows: list[Reco
     if choice.common:
         ranked = [row["entry_id"] for row in rows if row["rank"]]
         shared = marts.values(
-            "select benchmark from mart_benchmark where board = $1 and counted and entry_id in (select unnest($2::varchar[])) "
+            "select benchmark from mart_benchmark where board = $1 and counted and entry_id in "
+            "(select unnest($2::varchar[])) "
             "group by benchmark having count(*) = len($2)",
             board,
             ranked,
@@ -231,7 +232,8 @@ def _chosen_benchmarks(marts: Marts, board: str, choice: Choice, rows: list[Reco
         wanted = [name for name in wanted or floors if name in shared]
         if len(wanted) < 2:
             raise UserError(
-                f"the {len(ranked)} ranked rows share {f'only {wanted[0]}' if wanted else 'no benchmark'}, and an average "
+                f"the {len(ranked)} ranked rows share "
+                f"{f'only {wanted[0]}' if wanted else 'no benchmark'}, and an average "
                 "needs two. Narrow them with --models or --bracket, or choose with --benchmarks."
             )
     if all(floors[name] is None for name in wanted):
@@ -281,7 +283,8 @@ def load_h_score(marts: Marts, choice: Choice) -> Table:
     table.best = {(index, 3) for index, row in enumerate(rows) if row["rank"] == 1}
     table.notes = marts.values("select message from mart_problem where code = 'no_h_score'") or marts.values(
         "select 'The H-Score is the mean over ' || string_agg(distinct setting, ', ' order by setting) || '. Missing ' "
-        "|| 'scores are inferred from ' || min(reference_model) || '.' from mart_hscore_input where status = 'reported' "
+        "|| 'scores are inferred from ' || min(reference_model) || '.' from mart_hscore_input where "
+        "status = 'reported' "
         "having count(*) > 0"
     )
     return table

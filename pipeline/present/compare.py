@@ -63,8 +63,10 @@ _PAIRS = """
     where coalesce(a.doc_hash = b.doc_hash, true)
 """
 _STRATA = """
-    select benchmark, coalesce(weight, 'items') as weight, count(*) as n, sum(a) as a, sum(b) as b, sum((a - b) ** 2) as squares,
-        count(*) filter (a > b) as only_a, count(*) filter (a < b) as only_b, bool_and(a in (0, 1) and b in (0, 1)) as is_binary
+    select benchmark, coalesce(weight, 'items') as weight, count(*) as n, sum(a) as a, sum(b) as b, sum((a - b) ** 2)
+        as squares,
+        count(*) filter (a > b) as only_a, count(*) filter (a < b) as only_b, bool_and(a in (0, 1) and b in (0, 1))
+            as is_binary
     from pairs group by benchmark, weight, task, metric order by benchmark, task, metric
 """
 
@@ -157,7 +159,10 @@ def compare(marts: Marts, board: str, first: Record, second: Record) -> tuple[Ta
     marts.add_items()
     marts.connection.execute(_LOGS, [board, *ids])
     marts.connection.execute(_PAIRS, ids)
-    query = "from mart_benchmark where board = ? and entry_id = ? and is_complete and unit = 'percent' and score is not null"
+    query = (
+        "from mart_benchmark where board = ? and entry_id = ? and is_complete and unit = 'percent' and "
+        "score is not null"
+    )
     cells = [{cell["benchmark"]: cell for cell in marts.records(query, board, entry_id)} for entry_id in ids]
     sizes = "select benchmark, entry_id, sum(n_items) as n, count(*) as n_logs from logs group by all"
     logged = {(row["benchmark"], row["entry_id"]): row for row in marts.records(sizes)}
@@ -217,7 +222,10 @@ def _sentence(first: str, second: str, records: list[Record], has_average: bool)
     if not clear:
         return f"{first} and {second} can't be told apart on any of the {len(records)} benchmarks that they share."
     parts = " and ".join(f"{name} is better on {', '.join(names)}" for name, names in wins.items() if names)
-    return f"Of {len(records)} shared benchmarks, {parts}{'' if len(clear) == len(records) else '; the rest may be noise'}."
+    return (
+        f"Of {len(records)} shared benchmarks, "
+        f"{parts}{'' if len(clear) == len(records) else '; the rest may be noise'}."
+    )
 
 
 def differing_items(marts: Marts) -> Table:

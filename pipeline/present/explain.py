@@ -37,9 +37,11 @@ _SCORES = """
         union all by name
         select $1 as board, scores.*, false as is_used, false as counted
         from (from fct_score left join (select run_id, command, harness_commit from dim_run) using (run_id)) as scores
-        inner join dim_board_benchmark as shown on shown.recipe_set = scores.floor_set and shown.benchmark = scores.benchmark
+        inner join dim_board_benchmark as shown on shown.recipe_set = scores.floor_set
+            and shown.benchmark = scores.benchmark
         inner join dim_board using (board)
-        where board = $1 and entry_id = $2 and not is_chosen and contains(sources, if(run_id is null, 'reported', 'runs'))
+        where board = $1 and entry_id = $2 and not is_chosen
+            and contains(sources, if(run_id is null, 'reported', 'runs'))
     )
     inner join (select benchmark, position, recipe_set from dim_board_benchmark where board = $1) using (benchmark)
     order by position, not is_used, preference
@@ -51,7 +53,8 @@ def board_for(marts: Marts, entry: Record, asked: str | None) -> str:
     if asked:
         return str(marts.board(asked)["board"])
     boards = marts.values(
-        "select board from mart_bracket inner join dim_board using (board) where entry_id = ? and status <> 'ineligible' "
+        "select board from mart_bracket inner join dim_board using (board) where entry_id = ? and "
+        "status <> 'ineligible' "
         "order by not is_default, position",
         entry["entry_id"],
     )
@@ -151,7 +154,8 @@ def explain(marts: Marts, entry: Record, board: str) -> str:
 def _other_numbers(marts: Marts, cell: Record) -> list[str]:
     """The usual answer to "why does the board differ from my run?"."""
     others = marts.records(
-        "select metric, filter, value from fct_metric where run_id = ? and task = ? and not (metric = ? and filter = ?)",
+        "select metric, filter, value from fct_metric where run_id = ? and task = ? and not (metric "
+        "= ? and filter = ?)",
         *(cell[key] for key in ("run_id", "benchmark", "metric", "filter")),
     )
     listed = [f"{o['metric']}{'' if o['filter'] == 'none' else ',' + o['filter']} {o['value']:.4g}" for o in others]
@@ -181,7 +185,8 @@ def _averages(marts: Marts, row: Record, cells: list[Record]) -> list[str]:
 def _elsewhere(marts: Marts, entry_id: str) -> list[str]:
     sections = {
         "H-Score": """
-            select coalesce(format('{:g}, rank {}', h_score, rank), 'unranked: ' || reason) from mart_hscore where entry_id = $1
+            select coalesce(format('{:g}, rank {}', h_score, rank), 'unranked: ' || reason) from mart_hscore
+                where entry_id = $1
             union all
             select format('{} {:.2f}, {}: {}', setting, score, status, working) from mart_hscore_input
             where entry_id = $1 and status <> 'omitted'
@@ -193,7 +198,8 @@ def _elsewhere(marts: Marts, entry_id: str) -> list[str]:
             from mart_metabench where entry_id = $1
         """,
         "Published numbers not used": """
-            select format('{} {} in {}: {}', label, printed, source_file, coalesce(held_back, 'another source is official or later'))
+            select format('{} {} in {}: {}', label, printed, source_file,
+                coalesce(held_back, 'another source is official or later'))
             from mart_reported where entry_id = $1 and (not is_current or held_back is not null)
         """,
         "Problems": """

@@ -42,7 +42,8 @@ def mart_table(marts: Marts, name: str, choice: Choice) -> Table:
     for column, wanted in filters.items():
         if wanted and column == "bracket" and column not in columns and {"board", "entry_id"} <= set(columns):
             conditions.append(
-                f"(board, entry_id) in (select (board, entry_id) from mart_bracket where bracket = {literal(wanted[0])})"
+                "(board, entry_id) in (select (board, entry_id) from mart_bracket where bracket = "
+                f"{literal(wanted[0])})"
             )
         elif wanted and column not in columns:
             raise UserError(f"{found} has no {column} column to filter on.")

@@ -24,7 +24,7 @@ def web_link(url: str | None) -> str | None:
 
 
 def _scored(board: Board) -> Iterator[tuple[Record, list[tuple[Record, Record]]]]:
-    """Each row with its benchmarks and cells. A partial score would pass for a whole one elsewhere, so it is left out."""
+    """Each row with its cells. A partial score would pass for a whole one elsewhere, so it is left out."""
     for row in board.rows:
         cells = ((b, board.cells.get((row["entry_id"], b["benchmark"]))) for b in board.benchmarks)
         if whole := [(b, cell) for b, cell in cells if cell and cell["score"] is not None and cell["is_complete"]]:

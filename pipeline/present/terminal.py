@@ -6,7 +6,14 @@ from pipeline.present.board import FLAGS, Board
 from pipeline.present.marts import Marts, Record, entry_name
 from pipeline.present.table import Table, align, printable, screen_width, text_of, width_of, wrap
 
-_LETTERS = {"typed": "T", "unconfirmed": "U", "off_protocol": "O", "conflicting_runs": "C", "partial": "P", "model_from_folder": "F"}  # fmt: skip
+_LETTERS = {
+    "typed": "T",
+    "unconfirmed": "U",
+    "off_protocol": "O",
+    "conflicting_runs": "C",
+    "partial": "P",
+    "model_from_folder": "F",
+}
 _MAX_EXTRAS = 6
 Columns = dict[str, list[str]]
 

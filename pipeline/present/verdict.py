@@ -22,7 +22,9 @@ COLUMNS = (
 _FIXES = {
     "architecture is unknown": 'Add architecture = "hybrid", "rnn" or "ssm" to submission.toml.',
     "no bracket takes": "This board is not for that architecture. Try --board all.",
-    "no command": 'Add command = "lm_eval …" to submission.toml, exactly as it was run, or run it with `floorboard record`.',
+    "no command": (
+        'Add command = "lm_eval …" to submission.toml, exactly as it was run, or run it with `floorboard record`.'
+    ),
     "not the exact command": "Replace the command in submission.toml with the one that made these results.",
     "no harness commit": 'Add harness_commit = "…" to submission.toml: a commit, or a released version such as 0.4.8.',
     "counted benchmarks": "Run more of the board's benchmarks: `floorboard command MODEL_ID` prints the command.",

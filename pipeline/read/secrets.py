@@ -18,7 +18,8 @@ _VOCABULARY = re.compile(
 )
 _HARMLESS = re.compile(r"(?i)true|false|none|null|lambda|redacted|\$\{?\w+\}?|")
 _ASSIGNED = re.compile(
-    rf"""(?:{_NAME}(?: ?= ?(?!-)|\\?["'] ?: ?)|--(?:[a-z]{{1,20}}[_-]){{0,2}}(?:{_WORDS}) +(?!-)|\bwandb login +(?!-))"""
+    rf"""(?:{_NAME}(?: ?= ?(?!-)|\\?["'] ?: ?)|--(?:[a-z]{{1,20}}[_-]){{0,2}}(?:{_WORDS}) +(?!-)"""
+    r"|\bwandb login +(?!-))"
     r"""(?:(?P<quote>\\?["'])(?P<quoted>[^\n]{0,4096}?)(?P=quote)|(?P<braced>\{[^{}]{0,4096}\})"""
     r"""|(?P<bare>(?:[\w-]{1,40}: ?)?(?:(?:Bearer|Basic|Token) )?"""
     r"""(?:\$\{\w+\}|<[^<>]{1,80}>|(?:[^\s,"')}&;\\]|[&;](?![\s&]|$))+)))"""
@@ -30,7 +31,8 @@ _SHAPED = re.compile(
 )
 # A secret in a name runs to the next argument, or else to the underscore before the task.
 _IN_FILE_NAME = re.compile(
-    rf"(?:{_NAME}__|https?:____)((?<=____)[^/,@]+(?=@)|(?<!____)(?:[^/,]+(?=,)|(?:[a-z]{{2,4}}_)?[^/,_]+?(?=_|\.jsonl?|/|$)))"
+    rf"(?:{_NAME}__|https?:____)((?<=____)[^/,@]+(?=@)|"
+    r"(?<!____)(?:[^/,]+(?=,)|(?:[a-z]{2,4}_)?[^/,_]+?(?=_|\.jsonl?|/|$)))"
 )
 _KEY = re.compile(rf"{_NAME}$")
 _HINTS = (

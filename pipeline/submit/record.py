@@ -149,7 +149,8 @@ def record(workspace: Workspace, words: list[str], fields: dict[str, Any]) -> Pa
         if not any(output.runs for output in outputs):
             reasons = "".join(f"\n  {reason}" for reason in passed_over)
             raise UserError(
-                f"the command ended well but wrote no results to {secrets.redact_path(output_path or 'its output')}, so nothing is filed.{reasons}"
+                "the command ended well but wrote no results to "
+                f"{secrets.redact_path(output_path or 'its output')}, so nothing is filed.{reasons}"
             )
         return file_outputs(
             workspace, outputs, fields | {key: value for key, value in harness.items() if not fields.get(key)}
@@ -165,7 +166,8 @@ def _of_this_run(outputs: list[Output], invocation: Invocation) -> list[Output]:
     ours = [output for output in results if output.runs[0].model == model]
     if len(ours) != 1:
         raise UserError(
-            "several results files appeared while it ran, so nothing is filed. Use `floorboard submit` on the right one."
+            "several results files appeared while it ran, so nothing is filed. Use `floorboard "
+            "submit` on the right one."
         )
     stamp = name_stamp(ours[0].file.name)
     return ours + [output for output in outputs if not output.runs and name_stamp(output.file.name) == stamp]

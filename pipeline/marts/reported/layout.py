@@ -57,7 +57,8 @@ _NOT_A_MODEL = re.compile(
 MISSING = re.compile(r"[-–—−?/.x✘ ]*|#?n/?a|n\.a\.|nan|none|null|tbd|oom", re.IGNORECASE)
 NUMBER = re.compile(
     r"~?\$?(?P<score>[-+−]?(?:\d[\d.,' ]*?|[.,]\d+)(?:[eE][-+]?\d+)?) ?(?P<percent>%)?"
-    r"(?: ?\(?(?:±|\+/?-) ?(?P<stderr>[\d.,]+) ?(?P<last>%)?\)?)?[*✝†‡§¶¹²³⁴⁵⁶⁷⁸⁹⁰ ]*(?:\^\w|\[\w\]|\((?P<note>[^()]*)\))?"
+    r"(?: ?\(?(?:±|\+/?-) ?(?P<stderr>[\d.,]+) ?(?P<last>%)?\)?)?"
+    r"[*✝†‡§¶¹²³⁴⁵⁶⁷⁸⁹⁰ ]*(?:\^\w|\[\w\]|\((?P<note>[^()]*)\))?"
 )
 
 

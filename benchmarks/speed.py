@@ -1,0 +1,85 @@
+"""Times whole floorboard processes in turn with a baseline's, and prints the ratios and the peak memory."""
+
+import argparse
+import contextlib
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import psutil
+
+HERE = Path(__file__).resolve().parent
+Command = list[str | Path]
+
+
+def measure(command: Command) -> tuple[float, float]:
+    """Seconds, and the peak of the summed resident memory of the process and its children, in GB."""
+    started, peak = time.perf_counter(), 0
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while True:
+        try:
+            status = process.wait(0.1)
+            break
+        except psutil.TimeoutExpired:
+            with contextlib.suppress(psutil.Error):
+                peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children(recursive=True))))
+    if status:
+        sys.exit(f"{command} failed with status {status}")
+    return time.perf_counter() - started, peak / 1e9
+
+
+def run_load(options: argparse.Namespace, kind: str, size: str, root: Path) -> None:
+    runs = root / "raw/runs"
+    subprocess.run([sys.executable, options.generator, kind, runs, size], check=True)
+    baseline: Command = [options.baseline_python, options.baseline, kind, runs, root / "baseline"]
+    build: Command = [sys.executable, "-m", "pipeline", "build", "-C", root]
+
+    def start_over() -> None:
+        for folder in ("staged", "marts"):
+            shutil.rmtree(root / folder, ignore_errors=True)
+
+    def add_file() -> None:
+        shutil.copy(next(runs.glob("*/results_*.json")), runs / f"added-{time.time_ns()}.json")
+
+    label = f"{int(size):,} results files" if kind == "results" else f"{size} GB of samples"
+    cases: dict[str, Callable[[], None]] = {f"First build, {label}": start_over}
+    if (kind, size) == ("results", options.results[0] if options.results else None):
+        cases |= {"Rebuild, nothing changed": lambda: None, "Rebuild, one file added": add_file}
+    baselines = []
+    ours: dict[str, list[tuple[float, float]]] = {name: [] for name in cases}
+    for _ in range(options.repeats):
+        baselines.append(measure(baseline)[0])
+        for name, prepare in cases.items():
+            prepare()
+            ours[name].append(measure(build))
+    for name, measured in ours.items():
+        seconds, memory = zip(*measured, strict=True)
+        ratios = [own / theirs for own, theirs in zip(seconds, baselines, strict=True)]
+        spread = f" ({min(ratios):.2f} to {max(ratios):.2f})" if options.repeats > 1 else ""
+        times = f"{statistics.median(seconds):.1f} | {statistics.median(baselines):.1f}"
+        print(f"| {name} | {times} | {statistics.median(ratios):.2f}{spread} | {max(memory):.2f} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--baseline-python", required=True, help="a Python with pandas and pyarrow")
+    parser.add_argument("--generator", default=HERE / "load.py")
+    parser.add_argument("--baseline", default=HERE / "baseline.py")
+    parser.add_argument("--results", nargs="*", default=["10000"], metavar="FILES")
+    parser.add_argument("--samples", nargs="*", default=["5"], metavar="GB")
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    print("| Case | Seconds | Baseline's | Ratio | Peak GB |\n|---|---|---|---|---|")
+    for kind in ("results", "samples"):
+        for size in getattr(options, kind):
+            with tempfile.TemporaryDirectory() as root:
+                run_load(options, kind, size, Path(root))
+
+
+if __name__ == "__main__":
+    main()
