@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import functools
 import json
 import os
 import sys
@@ -79,25 +80,28 @@ def build_into(
     """Stages in the target whatever `reuse` doesn't hold already, and replaces the target's marts."""
     target.staged.mkdir(exist_ok=True)
     kept, new = cache.plan(inputs.files, inputs.reference, target.staged.absolute(), reuse)
-    n_files = sum(len(batch.files) for batch in new)
-    is_quiet = len(new) < 4 or not sys.stderr.isatty()
-    with click.progressbar(length=n_files, label="Reading", file=sys.stderr, hidden=is_quiet, show_pos=True) as bar:
+    is_long = len(inputs.files) > 1000 or sum(file.size for file in inputs.files) > 10**8
+    progress = functools.partial(click.progressbar, file=sys.stderr, hidden=not (is_long and sys.stderr.isatty()))
+    with progress(length=sum(len(batch.files) for batch in new), label="Reading ", show_pos=True) as bar:
         for batch in workers.stage_all(new, scheduler):
             bar.update(len(batch.files))
 
     import duckdb
 
+    from pipeline.marts.steps import STEPS
     from pipeline.marts.write import write_marts
 
     staged = [path for batch in (*kept, *new) for path in batch.outputs()]
     try:
-        with swap.replacing(target.marts) as folder:
-            write_marts(staged, Path(inputs.calibration.path), folder)
+        with swap.replacing(target.marts) as folder, progress(length=len(STEPS), label="Building") as bar:
+            write_marts(staged, Path(inputs.calibration.path), folder, lambda: bar.update(1))
     except duckdb.InterruptException:
         raise KeyboardInterrupt from None
     except duckdb.Error as error:
         cause = str(error).splitlines()[0]
-        if isinstance(error, duckdb.OutOfMemoryException) or any(os.strerror(n) in cause for n in _DISK_ERRORS):
+        if isinstance(error, duckdb.OutOfMemoryException):
+            raise UserError(f"{cause}. Allow more with, for example, FLOORBOARD_MEMORY=8GB.") from None
+        if any(os.strerror(n) in cause for n in _DISK_ERRORS):
             raise UserError(f"the marts could not be written, and are as they were: {cause}") from None
         if kept:
             raise DamagedStaging(f"{reuse} is damaged ({cause}). Run `floorboard build --full`.") from error

@@ -2,8 +2,10 @@
 
 import os
 import shutil
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -17,9 +19,14 @@ from pipeline.sqltext import FORMULA_STARTS, as_spreadsheet_text, identifier, li
 from pipeline.workspace import DATABASE, ITEMS
 
 
-def write_marts(staged: list[Path], calibration: Path, folder: Path) -> None:
-    config = {"temp_directory": str(folder / "spill"), "autoinstall_known_extensions": False}
-    with duckdb.connect(config=config) as connection:  # type: ignore[arg-type]
+def write_marts(staged: list[Path], calibration: Path, folder: Path, on_step: Callable[[], None]) -> None:
+    config: dict[str, Any] = {
+        "memory_limit": os.environ.get("FLOORBOARD_MEMORY", "2GB"),  # beyond it, tables spill to disk
+        "temp_directory": str(folder / "spill"),
+        "autoinstall_known_extensions": False,
+    }
+    with duckdb.connect(config=config) as connection:
+        connection.execute("set enable_progress_bar = false")
         connection.execute(f"create macro floorboard_version() as {literal(__version__)}")
         connection.execute(
             f"attach {literal(folder / DATABASE)} as marts (storage_version 'v1.2.0', row_group_size 32768)"
@@ -30,7 +37,11 @@ def write_marts(staged: list[Path], calibration: Path, folder: Path) -> None:
         with ThreadPoolExecutor(1) as writer:
             writes = []
             for step in STEPS:
-                db.run(step) if isinstance(step, str) else step(db)
+                if isinstance(step, str):
+                    db.run(step)
+                else:
+                    step(db)
+                on_step()
                 if step in PUBLISHED:
                     writes.append(writer.submit(_publish, db.cursor(), sqlfile.load(step), folder))
             for name in PUBLISHED:
