@@ -148,7 +148,7 @@ def test_filters_live_in_the_url_and_a_download_is_what_is_on_screen(page):
 
 def test_a_long_board_is_paged(page, site):
     page.goto((site / "boards/published.html").as_uri())
-    assert page.locator("tbody tr").count() == 100
+    assert page.locator("tbody tr").count() == 50
     page.get_by_role("button", name="Show more").click()
     assert page.locator("tbody tr").count() == 130
 

@@ -197,7 +197,7 @@ def diff(old: Path, new: Path, board: str | None, style: str) -> None:
 def site(workspace: Workspace, out: Path | None) -> None:
     """Write the marts as a static web site."""
     from pipeline.present.marts import Marts
-    from pipeline.present.site.pages import write_site
+    from pipeline.present.site.write import write_site
 
     out = out or workspace.root / "site"
     with Marts(workspace.root) as marts:

@@ -1,6 +1,7 @@
 """A table as text: aligned columns, CSV, JSON, Markdown or LaTeX. Whatever is in a cell stays text."""
 
 import csv
+import functools
 import io
 import json
 import math
@@ -53,6 +54,7 @@ def _is_number(value: object) -> bool:
     return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
 
+@functools.lru_cache(maxsize=2**14)
 def fixed(value: float, digits: int) -> str:
     """Rounds the number as it reads, half up, so that 0.125 is 0.13 and no zero has a sign."""
     if abs(value) >= 1e9:

@@ -1,107 +1,26 @@
-"""Writes the site. Each function reads the marts for one kind of page, and its template lays it out."""
+"""Each function reads the marts for one kind of page, which its template lays out."""
 
-import functools
 import json
-import shutil
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
-from pipeline.errors import UserError
 from pipeline.present import explain
-from pipeline.present.board import FLAGS, Board, Choice, load_board, load_h_score
+from pipeline.present.board import Board, Choice, load_board, load_h_score
 from pipeline.present.marts import Marts, Record, entry_name
-from pipeline.present.records import safe_name, web_link
+from pipeline.present.records import safe_name
 from pipeline.present.site import charts
 from pipeline.present.table import as_csv, fixed
-from pipeline.stats.significance import Z
 from pipeline.submit.standard import harness_commands
-from pipeline.workspace import DATABASE
 
-_HERE = Path(__file__).parent
-_MARKER = ".floorboard-site"
 _MOST_EXTRAS = 6
-_MODELS_AT_ONCE = 500
 
 Page = tuple[str, str, dict[str, Any]]  # its path, its template, and what the template needs
 
 
-def write_site(marts: Marts, out: Path) -> int:
-    """Replaces the site's own files in `out`, leaves any others, and returns the number of pages."""
-    out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out, prefix=".floorboard-") as scratch:
-        new = Path(scratch, "new")
-        n_pages = _write_all(marts, new)
-        ours = {path.name for path in new.iterdir()}
-        earlier = set((out / _MARKER).read_text(encoding="utf-8").split()) if (out / _MARKER).is_file() else set()
-        present = {path.name for path in out.iterdir()}
-        if theirs := sorted(ours & present - earlier):
-            raise UserError(f"{out} already has {theirs[0]}, which floorboard did not write. Choose another --out.")
-        (out / _MARKER).write_text("\n".join(sorted(ours)), encoding="utf-8")
-        for name in earlier & present:
-            (out / name).rename(Path(scratch, f"old-{name}"))
-        for name in ours:
-            (new / name).rename(out / name)
-    return n_pages
-
-
-def _write_all(marts: Marts, folder: Path) -> int:
-    shutil.copytree(_HERE / "static", folder / "static", copy_function=shutil.copyfile)
-    for name in ("static", "boards", "models", "benchmarks", "data"):
-        (folder / name).mkdir(exist_ok=True)
-        (folder / name).chmod(0o755)
-    (folder / ".nojekyll").touch()
-    shutil.copyfile(marts.path, folder / "data" / DATABASE)
-    (folder / "data" / "models.js").write_text(f"window.MODELS = {json.dumps(_comparable(marts))};\n", encoding="utf-8")
-    templates, n_pages = _environment(marts), 0
-    for pages in (_boards(marts, folder), _models(marts), _benchmarks(marts), _guides(marts)):
-        for path, template, context in pages:
-            page = templates.get_template(template).stream(context, path=path, root="../" * path.count("/"))
-            page.enable_buffering(1000)
-            page.dump(str(folder / path), encoding="utf-8")
-            n_pages += 1
-    return n_pages
-
-
-def _board_path(board: Record) -> str:
+def board_path(board: Record) -> str:
     return "index.html" if board["is_default"] else f"boards/{board['board']}.html"
-
-
-def _environment(marts: Marts) -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_HERE / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    boards = marts.records(
-        "select *, board in (select board from mart_bracket where status <> 'ineligible') as has_rows "
-        "from dim_board order by not is_default, position"
-    )
-    settings = {row["name"]: row["value"] for row in marts.records("from dim_setting")}
-    templates.globals.update(
-        boards={board["board"]: board | {"path": _board_path(board)} for board in boards},
-        benchmarks={row["benchmark"]: row for row in marts.records("from dim_benchmark")},
-        build=marts.records("from dim_build")[0],
-        settings=settings,
-        FLAGS=FLAGS,
-        Z=Z,
-        explain=explain,
-    )
-    templates.filters.update(
-        fixed=lambda value, digits=2: "–" if value is None else fixed(value, digits),
-        count=lambda value: "–" if value is None else charts.short_count(value),
-        usd=lambda value: f"${value:.2f}" if round(value, 2) == value else f"${value:.6g}",
-        slug=functools.cache(safe_name),
-        name=entry_name,
-        web_link=web_link,
-    )
-    return templates
 
 
 def _by(rows: list[Record], *keys: str) -> dict[Any, list[Record]]:
@@ -118,13 +37,13 @@ def _shown_benchmarks(board: Board) -> list[Record]:
     return [benchmark for benchmark in board.benchmarks if benchmark not in extras[_MOST_EXTRAS:]]
 
 
-def _boards(marts: Marts, folder: Path) -> Iterator[Page]:
-    models = {row["model"]: row for row in marts.records("select model, open, input_usd_per_mtok from mart_model")}
+def boards(marts: Marts, folder: Path) -> Iterator[Page]:
+    facts = {row["model"]: row for row in marts.records("select model, open, input_usd_per_mtok from mart_model")}
     for info in marts.records("from dim_board"):
         board = load_board(marts, Choice(info["board"]))
         (folder / "data" / f"{info['board']}.csv").write_text(as_csv(board.for_programs(), None), encoding="utf-8")
         for row in board.rows:
-            row |= models.get(row["model"], {"open": None, "input_usd_per_mtok": None})
+            row |= facts.get(row["model"], {"open": None, "input_usd_per_mtok": None})
         pictures = {
             "AVG with its 95% interval": charts.intervals(board.rows),
             "AVG against size": charts.against(board.rows, "params", "parameters"),
@@ -132,7 +51,7 @@ def _boards(marts: Marts, folder: Path) -> Iterator[Page]:
         }
         fair = marts.values("select benchmark from mart_fair_benchmark where board = ?", info["board"])
         context = {"board": board, "columns": _shown_benchmarks(board), "pictures": pictures, "fair": fair}
-        yield _board_path(info), "board.html", context
+        yield board_path(info), "board.html", context
     table = load_h_score(marts, Choice())
     rows = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
     inputs = marts.records(
@@ -144,42 +63,30 @@ def _boards(marts: Marts, folder: Path) -> Iterator[Page]:
     yield "h-score.html", "h_score.html", context | {"numeric_headers": [f"{name}#" for name in columns]}
 
 
-def _models(marts: Marts) -> Iterator[Page]:
-    models = marts.records("from mart_model order by lower(model), model")
-    yield "models.html", "models.html", {"models": models}
-    own_rules = explain.own_rules(marts)
-    recipe_sets = {
-        (row["board"], row["benchmark"]): row["recipe_set"] for row in marts.records("from dim_board_benchmark")
+def models(marts: Marts, names: list[str]) -> Iterator[Page]:
+    def rows(table: str, condition: str = "true") -> list[Record]:
+        wanted = "model in (select unnest(from_json(?, '[\"varchar\"]')))"
+        return marts.records(f"from {table} where {wanted} and {condition} order by rowid", json.dumps(names))
+
+    own_rules, cells = explain.own_rules(marts), rows("mart_benchmark")
+    recipe_sets = {(b["board"], b["benchmark"]): b["recipe_set"] for b in marts.records("from dim_board_benchmark")}
+    for cell in cells:
+        is_special = (recipe_sets[cell["board"], cell["benchmark"]], cell["benchmark"]) in own_rules
+        cell["arithmetic"] = explain.arithmetic(cell, is_special)
+    shared = {"cells": _by(cells, "board", "entry_id"), "estimates": _by(rows("mart_estimate"), "board", "entry_id")}
+    own = {
+        "standings": _by(rows("mart_bracket", "status in ('ranked', 'unranked')"), "model"),
+        "runs": _by(rows("dim_run"), "model"),
+        "reported": _by(rows("mart_reported"), "model"),
+        "prices": _by(rows("mart_price"), "model"),
+        "metabench": _by(rows("mart_metabench"), "model"),
     }
-    for start in range(0, len(models), _MODELS_AT_ONCE):
-        some = models[start : start + _MODELS_AT_ONCE]
-
-        def rows(table: str, condition: str = "true", some: list[Record] = some) -> list[Record]:
-            names = json.dumps([model["model"] for model in some])
-            wanted = "model in (select unnest(from_json(?, '[\"varchar\"]')))"
-            return marts.records(f"from {table} where {wanted} and {condition} order by rowid", names)
-
-        cells = rows("mart_benchmark")
-        for cell in cells:
-            is_special = (recipe_sets[cell["board"], cell["benchmark"]], cell["benchmark"]) in own_rules
-            cell["arithmetic"] = explain.arithmetic(cell, is_special)
-        shared = {
-            "cells": _by(cells, "board", "entry_id"),
-            "estimates": _by(rows("mart_estimate"), "board", "entry_id"),
-        }
-        own = {
-            "standings": _by(rows("mart_bracket", "status in ('ranked', 'unranked')"), "model"),
-            "runs": _by(rows("dim_run"), "model"),
-            "reported": _by(rows("mart_reported"), "model"),
-            "prices": _by(rows("mart_price"), "model"),
-            "metabench": _by(rows("mart_metabench"), "model"),
-        }
-        for model in some:
-            context = {"model": model, **shared, **{name: found.get(model["model"], []) for name, found in own.items()}}
-            yield f"models/{safe_name(model['model'])}.html", "model.html", context
+    for model in rows("mart_model"):
+        context = {"model": model, **shared, **{name: found.get(model["model"], []) for name, found in own.items()}}
+        yield f"models/{safe_name(model['model'])}.html", "model.html", context
 
 
-def _benchmarks(marts: Marts) -> Iterator[Page]:
+def benchmarks(marts: Marts) -> Iterator[Page]:
     floors = _by(marts.records("from dim_chance_floor"), "benchmark")
     counts = _by(
         marts.records("select benchmark, count(distinct entry_id) as n from mart_benchmark group by all"), "benchmark"
@@ -208,7 +115,7 @@ def _benchmarks(marts: Marts) -> Iterator[Page]:
         yield f"benchmarks/{safe_name(benchmark['benchmark'])}.html", "benchmark.html", context
 
 
-def _guides(marts: Marts) -> Iterator[Page]:
+def guides(marts: Marts) -> Iterator[Page]:
     floors, recipes = marts.records("from dim_chance_floor"), marts.records("from dim_recipe")
     brackets = _by(marts.records("from dim_bracket"), "board")
     rules = {
@@ -220,12 +127,13 @@ def _guides(marts: Marts) -> Iterator[Page]:
     commands = harness_commands(board["floor_sets"].split(", ")[0], floors, recipes, "MODEL_ID")
     yield "method.html", "method.html", rules
     yield "submit.html", "submit.html", {**rules, "board": board, "commands": commands}
+    yield "models.html", "models.html", {"models": marts.records("from mart_model order by lower(model), model")}
     yield "compare.html", "compare.html", {}
     listed = "from mart_price where status = 'listed' order by input_usd_per_mtok, output_usd_per_mtok, model, provider"
     yield "cost.html", "cost.html", {"prices": marts.records(listed)}
 
 
-def _comparable(marts: Marts) -> dict[str, Any]:
+def comparable(marts: Marts) -> dict[str, Any]:
     """What the comparison page shows of each entry. A run is preferred to a published number."""
     entries: dict[str, Any] = {
         row["entry_id"]: {

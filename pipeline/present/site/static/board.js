@@ -4,7 +4,7 @@
   const form = document.getElementById("controls");
   if (!form) return;
   const { element, fixed } = floorboard;
-  const PAGE = 100; // only this many rows are laid out at once, which keeps thousands of models quick
+  const PAGE = 50; // only this many rows are laid out at once, which keeps thousands of models quick
   const save = floorboard.bind(form);
   const columnBoxes = [...form.querySelectorAll("[data-column]")];
   const compareLink = document.getElementById("compare");

@@ -1,0 +1,119 @@
+"""Renders the site's pages into a folder."""
+
+import functools
+import json
+import multiprocessing
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from pipeline.errors import UserError
+from pipeline.present import explain
+from pipeline.present.board import FLAGS
+from pipeline.present.marts import Marts, entry_name
+from pipeline.present.records import safe_name, web_link
+from pipeline.present.site import charts, pages
+from pipeline.present.table import fixed
+from pipeline.stats.significance import Z
+from pipeline.workspace import DATABASE
+
+_HERE = Path(__file__).parent
+_MARKER = ".floorboard-site"
+_MODELS_AT_ONCE = 500
+
+
+def write_site(marts: Marts, out: Path) -> int:
+    """Replaces the site's own files in `out`, leaves any others, and returns the number of pages."""
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=out, prefix=".floorboard-") as scratch:
+        new = Path(scratch, "new")
+        n_pages = _write_all(marts, new)
+        ours = {path.name for path in new.iterdir()}
+        earlier = set((out / _MARKER).read_text(encoding="utf-8").split()) if (out / _MARKER).is_file() else set()
+        present = {path.name for path in out.iterdir()}
+        if theirs := sorted(ours & present - earlier):
+            raise UserError(f"{out} already has {theirs[0]}, which floorboard did not write. Choose another --out.")
+        (out / _MARKER).write_text("\n".join(sorted(ours)), encoding="utf-8")
+        for name in earlier & present:
+            (out / name).rename(Path(scratch, f"old-{name}"))
+        for name in ours:
+            (new / name).rename(out / name)
+    return n_pages
+
+
+def _write_all(marts: Marts, folder: Path) -> int:
+    shutil.copytree(_HERE / "static", folder / "static", copy_function=shutil.copyfile)
+    for name in ("static", "boards", "models", "benchmarks", "data"):
+        (folder / name).mkdir(exist_ok=True)
+        (folder / name).chmod(0o755)
+    (folder / ".nojekyll").touch()
+    shutil.copyfile(marts.path, folder / "data" / DATABASE)
+    comparable = json.dumps(pages.comparable(marts))
+    (folder / "data" / "models.js").write_text(f"window.MODELS = {comparable};\n", encoding="utf-8")
+    names = marts.values("select model from mart_model")
+    first, *others = [names[start : start + _MODELS_AT_ONCE] for start in range(0, len(names) or 1, _MODELS_AT_ONCE)]
+    # Models' pages are most of a large site, so all but the first few hundred are written on other cores.
+    with ProcessPoolExecutor(min(os.cpu_count() or 1, 2), multiprocessing.get_context("spawn")) as pool:
+        elsewhere = pool.map(functools.partial(_write_models, folder), others)
+        here = (pages.boards(marts, folder), pages.benchmarks(marts), pages.guides(marts), pages.models(marts, first))
+        return _write_pages(marts, folder, (page for kind in here for page in kind)) + sum(elsewhere)
+
+
+def _write_models(folder: Path, names: list[str]) -> int:
+    with Marts(folder / "data" / DATABASE) as marts:
+        return _write_pages(marts, folder, pages.models(marts, names))
+
+
+def _write_pages(marts: Marts, folder: Path, wanted: Iterable[pages.Page]) -> int:
+    templates, n_pages = _environment(marts), 0
+    for path, template, context in wanted:
+        page = templates.get_template(template).stream(context, path=path, root="../" * path.count("/"))
+        page.enable_buffering(1000)
+        page.dump(str(folder / path), encoding="utf-8")
+        n_pages += 1
+    return n_pages
+
+
+class _Templates(jinja2.Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Nearly every lookup is a row's column, which Jinja would try last."""
+        return obj[attribute] if type(obj) is dict and attribute in obj else super().getattr(obj, attribute)
+
+
+def _environment(marts: Marts) -> jinja2.Environment:
+    templates = _Templates(
+        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    boards = marts.records(
+        "select *, board in (select board from mart_bracket where status <> 'ineligible') as has_rows "
+        "from dim_board order by not is_default, position"
+    )
+    settings = {row["name"]: row["value"] for row in marts.records("from dim_setting")}
+    templates.globals.update(
+        boards={board["board"]: board | {"path": pages.board_path(board)} for board in boards},
+        benchmarks={row["benchmark"]: row for row in marts.records("from dim_benchmark")},
+        build=marts.records("from dim_build")[0],
+        settings=settings,
+        FLAGS=FLAGS,
+        Z=Z,
+        explain=explain,
+    )
+    templates.filters.update(
+        fixed=lambda value, digits=2: "–" if value is None else fixed(value, digits),
+        count=lambda value: "–" if value is None else charts.short_count(value),
+        usd=lambda value: f"${value:.2f}" if round(value, 2) == value else f"${value:.6g}",
+        slug=functools.cache(safe_name),
+        name=entry_name,
+        web_link=web_link,
+    )
+    return templates
