@@ -16,6 +16,7 @@ RUN = {"runs/a/submission.toml": typed("a/b", {"hellaswag": 40, "anli": 50})}
         "benchmark,chance,floor_set\nhellaswag,25,\nanli,33.5,extended\n",
         "\ufeffBenchmark;Chance;Floor Set\r\nHellaSwag;25\r\n;;\r\n\r\nANLI;33,5;Extended\r\n",
         'sep=,\nOur floors\nbenchmark , chance,floor_set,,\n hellaswag ,25%\nanli,"33,5",extended,,',
+        "```csv\nbenchmark,chance,floor_set\nhellaswag,２５\nanli,３３．５,extended\n```\n",
         "floor_set\tchance\tbenchmark\ncore\t25\thellaswag\nextended\t33.50\tanli".encode("utf-16"),
     ],
 )

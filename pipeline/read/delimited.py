@@ -25,7 +25,7 @@ def read_delimited(text: str) -> list[tuple[int, list[str]]]:
             if any(delimiter in rest and "\n" in rest for rest in cells) and text.count('"') % 2:
                 raise csv.Error("a quote is never closed")
             cells = [_unescape(tidy(cell)) for cell in cells]
-            if any(cells) and not (cells[0].startswith("#") and not any(cells[1:])):
+            if any(cells) and not (cells[0].startswith(("#", "```")) and not any(cells[1:])):
                 rows.append((line, cells))
             line = reader.line_num + 1
     except csv.Error as error:

@@ -12,9 +12,10 @@ _NO = ("no", "n", "false", "0", "0.0", "✘", "✗", "falsch", "faux")
 
 
 def tidy(text: str) -> str:
-    """One line, single spaces, and no invisible characters."""
+    """One line, single spaces, plain digits, and no invisible characters."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", re.sub("[\u200b-\u200f\ufeff\u00ad\u2060]", "", text))
+        text = unicodedata.normalize("NFC", re.sub("[\u200b\u200e\u200f\ufeff\u00ad\u2060]", "", text))
+        text = re.sub("[％，．０-９]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
     return " ".join(text.split())
 
 
