@@ -63,7 +63,8 @@ faults as (
 
 task_versions as (
     select source_file, 'warning', 'task_version',
-        'has few-shot arithmetic below task version 2, whose stray space ruins scores: not comparable with later versions.'
+        'has few-shot arithmetic below task version 2, whose stray space ruins scores: '
+        || 'not comparable with later versions.'
     from int_task_score
     inner join int_run using (run_id)
     where task like 'arithmetic\_%' escape '\' and n_shot > 0 and try_cast(version as double) < 2
@@ -106,7 +107,8 @@ conflicts as (
 
 unrecognised as (
     select min(source_file), 'info', 'unrecognised_task',
-        format('{} has no recipe or floor, so it is shown as an extra benchmark. A line in chance_floors.csv makes it count.', benchmark)
+        format('{} has no recipe or floor, so it is shown as an extra benchmark. '
+            || 'A line in chance_floors.csv makes it count.', benchmark)
     from fct_score
     where floor_set = 'extra' and run_id is not null
         and benchmark not in (select benchmark from dim_chance_floor union all select task from int_known_task)

@@ -102,7 +102,7 @@ def export(
     floorboard export --models my/model --format model-index
     """
     from pipeline.present import export, records
-    from pipeline.present.board import H_SCORE, Choice, load_board, load_h_score
+    from pipeline.present.choice import H_SCORE, Choice, load_board, load_h_score
     from pipeline.present.marts import Marts
     from pipeline.present.table import render, wrap
 

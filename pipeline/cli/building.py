@@ -45,7 +45,7 @@ def build(workspace: Workspace, strict: bool, full: bool, scheduler: str | None)
 
     build(workspace, full, scheduler)
 
-    from pipeline.present.board import Choice, load_board
+    from pipeline.present.choice import Choice, load_board
     from pipeline.present.marts import Marts
     from pipeline.present.terminal import board_text, problem_summary
 

@@ -101,7 +101,7 @@ def print_table(table: "Table", style: str, digits: int | None = None) -> None:
 
 
 def print_board(marts: "Marts", style: str, digits: int | None, **chosen: Any) -> None:
-    from pipeline.present.board import H_SCORE, Choice, load_board, load_h_score
+    from pipeline.present.choice import H_SCORE, Choice, load_board, load_h_score
     from pipeline.present.terminal import board_text, h_score_text
 
     choice, digits = Choice(**chosen), digits_for(style, digits)

@@ -56,7 +56,7 @@ def _tokens(_context: click.Context, _option: click.Parameter, text: str) -> int
 @format_option
 def cost(input_tokens: int, output_tokens: int, models: tuple[str, ...], workspace: Workspace, style: str) -> None:
     """Price a workload by model and provider, cheapest first."""
-    from pipeline.present.board import pick_models
+    from pipeline.present.choice import pick_models
     from pipeline.present.marts import Marts
     from pipeline.present.table import Table
 

@@ -1,26 +1,14 @@
 """Each board as a reader expects to see it: one row an entry, one column a benchmark."""
 
 from pipeline.marts import sqlfile
+from pipeline.marts.board_columns import LEADING, TRAILING
 from pipeline.marts.database import Database
 from pipeline.sqltext import identifier, literal
-
-_LEADING = (
-    "bracket",
-    "rank",
-    "model",
-    "checkpoint",
-    "architecture",
-    "params",
-    "avg",
-    "avg_stderr",
-    "n_benchmarks",
-)
-_TRAILING = ("rank_low", "rank_high", "common_avg", "fair_avg", "status", "reason", "flags", "entry_id")
 
 
 def wide_view(db: Database, board: str) -> sqlfile.SqlFile:
     """The view is stored in the database, so it keeps to SQL that DuckDB 1.2 reads."""
-    docs = {name: sqlfile.load("mart_bracket").doc(name) for name in (*_LEADING, *_TRAILING)}
+    docs = {name: sqlfile.load("mart_bracket").doc(name) for name in (*LEADING, *TRAILING)}
     scores = []
     for benchmark, unit in db.rows(
         "select benchmark, unit from dim_board_benchmark inner join dim_benchmark using (benchmark) "
@@ -33,7 +21,7 @@ def wide_view(db: Database, board: str) -> sqlfile.SqlFile:
         docs[column] = f"The chosen {benchmark} score ({unit}). mart_benchmark says whether it counts."
         scores.append(f"scores[list_position(benchmarks, {literal(benchmark)})] as {identifier(column)}")
     select = f"""
-        select {", ".join([*_LEADING, *scores, *_TRAILING])}
+        select {", ".join([*LEADING, *scores, *TRAILING])}
         from (select *, rowid as row_no from mart_bracket where board = {literal(board)} and status <> 'ineligible')
         left join (
             select entry_id, list(benchmark) as benchmarks, list(score) as scores

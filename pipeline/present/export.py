@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.errors import UserError, did_you_mean
-from pipeline.present.board import Choice
+from pipeline.present.choice import Choice
 from pipeline.present.marts import Marts
 from pipeline.present.table import Table, printable, text_of
 from pipeline.sqltext import identifier, literal

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.present import explain
-from pipeline.present.board import Board, Choice, load_board, load_h_score
+from pipeline.present.board import Board
+from pipeline.present.choice import Choice, load_board, load_h_score
 from pipeline.present.marts import Marts, Record, entry_name
 from pipeline.present.records import safe_name
 from pipeline.present.site import charts
