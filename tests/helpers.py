@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -40,6 +41,8 @@ def run(*args, status=0):
 
 
 def spawn(*args, **options):
+    # A background job ignores Ctrl-C, and so would its children.
+    options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return subprocess.Popen([*FLOORBOARD, *map(str, args)], **pipes, **options)
 

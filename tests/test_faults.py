@@ -168,11 +168,13 @@ def test_a_build_killed_at_any_moment_leaves_old_or_new_marts(space):
         assert_tidy(space)
 
 
-def test_ctrl_c_while_the_marts_are_written(space):
+@pytest.mark.parametrize("delay", [0, 0.02, 0.1])
+def test_ctrl_c_while_the_marts_are_written(space, delay):
     before = space.csv_files()
     process = spawn("build", "--full", "-C", space.write({"runs/new.json": run_file("new", 0.5)}).root)
     while not (space.root / ".marts.new/floorboard.duckdb").exists() and process.poll() is None:
         time.sleep(0.005)
+    time.sleep(delay)
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate()[1]
     assert (process.returncode, space.csv_files()) == (130, before)

@@ -37,7 +37,10 @@ class _Floorboard(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, RuntimeError) as error:
+            # During a query, DuckDB turns Ctrl-C into this error.
+            if isinstance(error, RuntimeError) and str(error) != "Query interrupted":
+                raise
             click.echo("\nInterrupted. Nothing was replaced.", err=True)
             ctx.exit(130)
         except BrokenPipeError:
