@@ -4,6 +4,9 @@ create macro normalize(score, chance) as 100 * (score - chance) / (100 - chance)
 
 create macro denormalize(normalized, chance) as chance + normalized * (100 - chance) / 100;
 
+-- A difference or an error, from raw points to normalised ones.
+create macro normalize_points(points, chance) as points * 100 / (100 - chance);
+
 create macro clamp_if(clamp, normalized) as case when clamp and normalized < 0 then 0 else normalized end;
 
 -- Floating-point sums depend on the order in which threads finish. Decimal sums do not.

@@ -8,7 +8,7 @@ select
     shown.position as benchmark_no,
     -- The raw score, but for members' own floors and clamps, which only the normalised one reflects.
     denormalize(normalized, shown.chance) as score,
-    shown.chance
+    normalize_points(1, shown.chance) as slope
 from mart_benchmark
 inner join dim_board using (board)
 inner join dim_board_benchmark as shown using (board, benchmark)

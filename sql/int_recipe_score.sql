@@ -48,7 +48,7 @@ totals as (
             when count(stderr_used) = count(*) then sqrt(exact_sum((weight * stderr_used) ** 2)) / total_weight
         end as stderr_used,
         exact_sum(weight * clamp_if(clamp, normalize(score, own_chance))) / total_weight as own_normalized,
-        sqrt(exact_sum((weight * stderr_used * 100 / (100 - own_chance)) ** 2)) / total_weight as own_stderr
+        sqrt(exact_sum(normalize_points(weight * stderr_used, own_chance) ** 2)) / total_weight as own_stderr
     from parts
     group by run_id, way_no, n_shot
 )

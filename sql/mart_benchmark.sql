@@ -74,7 +74,7 @@ select
     uncountable is null and (is_rankable is null or scores.is_reproducible) as counted,
     if(counted, null, coalesce(uncountable, 'not reproducible: ' || not_reproducible)) as reason,
     unit, label, metric, filter, n_shot, shots, on_protocol, protocol_note, stderr_used,
-    if(unit = 'percent', coalesce(own_stderr, stderr_used * 100 / (100 - chance)), null) as normalized_stderr,
+    if(unit = 'percent', coalesce(own_stderr, normalize_points(stderr_used, chance)), null) as normalized_stderr,
     incomplete is null as is_complete,
     scores.is_reproducible,
     is_verified,

@@ -22,14 +22,14 @@ def estimate_missing(db: Database) -> None:
     for board_no in np.unique(known["board_no"]):
         on_board = {name: np.asarray(values)[known["board_no"] == board_no] for name, values in known.items()}
         shape = on_board["entry_no"].max() + 1, on_board["benchmark_no"].max() + 1
-        scores, chances = np.full(shape, np.nan), np.zeros(shape[1])
+        scores, slopes = np.full(shape, np.nan), np.zeros(shape[1])
         scores[on_board["entry_no"], on_board["benchmark_no"]] = on_board["score"]
-        chances[on_board["benchmark_no"]] = on_board["chance"]
+        slopes[on_board["benchmark_no"]] = on_board["slope"]
         entries, benchmarks = map(np.flatnonzero, fair.with_enough_data(scores))
         if len(benchmarks) < 2:
             continue
         scores = scores[entries][:, benchmarks]
-        fit = fair.Model.fit(scores).estimate(scores, 100 / (100 - chances[benchmarks]) / len(benchmarks))
+        fit = fair.Model.fit(scores).estimate(scores, slopes[benchmarks] / len(benchmarks))
         rows, columns = missing = np.nonzero(np.isnan(scores))
         cells = (values[missing].round(_DECIMALS) for values in (fit.score, fit.low, fit.high))
         _append(db, "int_fair_benchmark", board_no, benchmarks, (~np.isnan(scores)).sum(axis=0))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pipeline.errors import UserError
 from pipeline.present.marts import Marts, Record, entry_name
+from pipeline.present.rerank import add_macros
 from pipeline.present.table import Table, fixed
 from pipeline.stats.significance import Z, holm, mcnemar, paired_interval, z_test
 
@@ -136,7 +137,7 @@ def _average(found: list[Difference], cells: list[dict[str, Record]]) -> Differe
     if len(counted) < 2:
         return None
     a, b = (sum(side[d.benchmark]["normalized"] for d in counted) / len(counted) for side in cells)
-    errors = [d.stderr and d.stderr * 100 / (100 - cells[0][d.benchmark]["chance"]) for d in counted]
+    errors = [d.stderr and d.stderr * cells[0][d.benchmark]["slope"] for d in counted]
     stderr = None if None in errors else math.hypot(*(error or 0 for error in errors)) / len(counted)
     is_paired = all(d.paired for d in counted)
     test = "paired z" if is_paired else "partly paired z" if any(d.paired for d in counted) else "unpaired z"
@@ -157,9 +158,11 @@ def compare(marts: Marts, board: str, first: Record, second: Record) -> tuple[Ta
     if ids[0] == ids[1]:
         raise UserError(f"both names are {entry_name(first)}. Name two entries.")
     marts.add_items()
+    add_macros(marts)
     marts.connection.execute(_LOGS, [board, *ids])
     marts.connection.execute(_PAIRS, ids)
     query = (
+        "select *, normalize_points(1, chance) as slope "
         "from mart_benchmark where board = ? and entry_id = ? and is_complete and unit = 'percent' and "
         "score is not null"
     )
