@@ -36,7 +36,7 @@ def members(benchmark, floor_set="core"):
 
 def run(*args, status=0):
     result = CliRunner().invoke(cli, list(map(str, args)), catch_exceptions=False)
-    assert result.exit_code == status, result.output
+    assert status in (None, result.exit_code), result.output
     return result
 
 

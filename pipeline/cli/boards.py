@@ -174,21 +174,27 @@ def explain(model: str, workspace: Workspace, board: str | None, style: str) -> 
 @click.argument("old", type=EXISTING)
 @click.argument("new", type=EXISTING)
 @click.option("--board", metavar="NAME", help="Only this board.")
+@click.option("--tables", is_flag=True, help="Compare every table, column and row instead. Exits with 1 if any differ.")
 @format_option
-def diff(old: Path, new: Path, board: str | None, style: str) -> None:
+def diff(old: Path, new: Path, board: str | None, tables: bool, style: str) -> None:
     """Compare two builds: what came, went and moved, and why.
 
     OLD and NEW are floorboard.duckdb files, or the folders that hold them.
     """
     from pipeline.present.diff import diff, diff_text
+    from pipeline.present.diff_tables import diff_tables
     from pipeline.present.marts import Marts
 
+    if tables and board:
+        raise UserError("--tables compares whole tables, so it takes no --board.")
     with Marts(old) as before, Marts(new) as after:
-        table = diff(before, after, board)
-    if style == "table":
+        table = diff_tables(before, after) if tables else diff(before, after, board)
+    if style == "table" and not (tables and table.rows):
         click.echo(diff_text(table), nl=False)
     else:
         print_table(table, style, digits_for(style, None))
+    if tables and table.rows:
+        raise click.exceptions.Exit(1)
 
 
 @click.command()

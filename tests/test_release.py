@@ -1,0 +1,90 @@
+"""What a release wrote and offered still works. tests/release/ keeps each one."""
+
+import json
+import shutil
+import tarfile
+
+import click
+import duckdb
+import pytest
+from helpers import REPO, Space, read_csv, results, run
+
+from pipeline.cli import cli
+
+RELEASES = sorted(path for path in (REPO / "tests/release").iterdir() if path.is_dir())
+
+
+def unpack(release, root):
+    shutil.copytree(release / "raw", root / "raw")
+    with tarfile.open(release / "generated.tar.xz") as archive:
+        archive.extractall(root, filter="data")
+    return Space(root)
+
+
+@pytest.fixture(scope="module", params=RELEASES, ids=lambda path: path.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def old(release, tmp_path_factory):
+    return unpack(release, tmp_path_factory.mktemp("old"))
+
+
+@pytest.fixture(scope="module")
+def new(release, tmp_path_factory):
+    return unpack(release, tmp_path_factory.mktemp("new")).build("--strict")
+
+
+def test_every_table_and_column_is_still_there_with_its_type(release, new):
+    offered = new.sql("select table_name, column_name, data_type from duckdb_columns() where not internal")
+    assert [column for column in read_csv(release / "columns.csv") if column not in offered] == []
+
+
+def test_every_generated_file_is_still_written(old, new):
+    assert {path.name for path in old.root.glob("marts/*")} <= {path.name for path in new.root.glob("marts/*")}
+
+
+def test_every_command_option_and_choice_is_still_offered(release):
+    for line in read_csv(release / "options.csv"):
+        [parameter, *_] = [
+            parameter
+            for parameter in cli.commands[line["command"]].params
+            if line["option"] in (parameter.opts if isinstance(parameter, click.Option) else ["(argument)"])
+        ]
+        assert set(line["choices"].split()) <= set(getattr(parameter.type, "choices", [])), line
+
+
+def test_the_workspace_builds_to_the_same_tables(old, new):
+    changes = json.loads(run("diff", "--tables", old.root, new.root, "--format", "json", status=None).stdout)
+    allowed = ("table added", "column added")
+    assert [change for change in changes if change["table"] != "dim_build" and change["change"] not in allowed] == []
+
+
+def test_the_boards_have_the_same_rows_in_the_same_order(old, new):
+    for path in old.root.glob("marts/wide_*.csv"):
+        before, after = read_csv(path), read_csv(new.root / "marts" / path.name)
+        assert [{column: row[column] for column in before[0]} for row in after] == before
+
+
+def test_comparing_tables_sees_each_kind_of_change(tmp_path):
+    space = Space(tmp_path, {"runs/a.json": results("a", {"piqa": 0.6, "hellaswag": 0.5})}).build()
+    other = shutil.copy(tmp_path / "marts/floorboard.duckdb", tmp_path / "other.duckdb")
+    assert run("diff", "--tables", space.root, other).stdout == "No differences.\n"
+    with duckdb.connect(other) as database:
+        database.execute(
+            "drop table mart_price; alter table dim_model drop column licence; alter table dim_run add note text; "
+            "alter table dim_setting alter value type blob; update fct_metric set value = 0.61 where task = 'piqa'; "
+            "insert into dim_bracket from dim_bracket limit 1"
+        )
+    found = json.loads(run("diff", "--tables", space.root, other, "--format", "json", status=1).stdout)
+    assert [tuple(change.values()) for change in found] == [
+        ("dim_bracket", None, "rows only in new", 1),
+        ("dim_model", "licence", "column removed", None),
+        ("dim_run", "note", "column added", None),
+        ("dim_setting", "value", "type was VARCHAR, is BLOB", None),
+        ("fct_metric", None, "rows only in old", 1),
+        ("fct_metric", None, "rows only in new", 1),
+        ("fct_metric", "value", "values differ", None),
+        ("mart_price", None, "table removed", None),
+    ]
