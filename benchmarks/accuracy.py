@@ -17,7 +17,7 @@ import numpy as np
 import polars as pl
 from scipy.stats import spearmanr
 
-from pipeline import resources
+from pipeline.core import resources
 from pipeline.stats import calibrate, irt
 from pipeline.stats.metabench import BENCHMARKS, Calibration
 

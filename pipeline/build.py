@@ -11,11 +11,12 @@ from pathlib import Path
 
 import click
 
-from pipeline import resources, swap
-from pipeline.errors import UserError
+from pipeline import swap
+from pipeline.core import resources
+from pipeline.core.errors import UserError
+from pipeline.core.workspace import CALIBRATION, ITEMS, REFERENCE_TABLES, Workspace
 from pipeline.stage import cache, workers
 from pipeline.stage.scan import RawFile, digest, scan, scan_workspace
-from pipeline.workspace import CALIBRATION, ITEMS, REFERENCE_TABLES, Workspace
 
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS)
 

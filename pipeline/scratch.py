@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pipeline.build import Inputs, build_into
-from pipeline.read.secrets import redact_path
+from pipeline.core.secrets import redact_path
+from pipeline.core.workspace import ITEMS, Workspace
 from pipeline.stage.scan import RawFile, scan, scan_workspace, set_aside
-from pipeline.workspace import ITEMS, Workspace
 
 
 def loose_files(paths: Sequence[Path]) -> list[RawFile]:

@@ -5,7 +5,7 @@ import json
 import pytest
 from helpers import Space, built, entry, results, typed
 
-from pipeline.read import secrets
+from pipeline.core import secrets
 
 ARGS = "--model_args pretrained=a/b"
 EXACT = {

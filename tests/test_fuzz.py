@@ -6,17 +6,17 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.errors import BadFile
-from pipeline.marts.reported.labels import Vocabulary
-from pipeline.marts.reported.settings import Sidecar
-from pipeline.marts.reported.step import _File
-from pipeline.read import secrets, values
-from pipeline.read.command import NotExact, parse_command
-from pipeline.read.console import read_console
-from pipeline.read.model_args import identify, parse_model_args
-from pipeline.read.results import read_results
-from pipeline.read.rows import STAGED, Cell, Rows
-from pipeline.read.tables import read_tables
+from pipeline.core import secrets, values
+from pipeline.core.errors import BadFile
+from pipeline.read.lm_eval.command import NotExact, parse_command
+from pipeline.read.lm_eval.console import read_console
+from pipeline.read.lm_eval.model_args import identify, parse_model_args
+from pipeline.read.lm_eval.results import read_results
+from pipeline.read.published.grids import read_tables
+from pipeline.read.published.labels import Vocabulary
+from pipeline.read.published.scores import _File
+from pipeline.read.published.settings import Sidecar
+from pipeline.schema.staged import STAGED, Cell, Rows
 from pipeline.stage.validate import flatten
 
 

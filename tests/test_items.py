@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
 
-from pipeline import resources
+from pipeline.core import resources
 from pipeline.stage import batch
 from pipeline.stats import significance
 from pipeline.stats.metabench import BENCHMARKS, GROUP_SIZE, Calibration

@@ -13,8 +13,8 @@ import pytest
 import yaml
 from helpers import REPO, run
 
-from pipeline import resources
 from pipeline.cli import cli
+from pipeline.core import resources
 from pipeline.marts.steps import STEPS
 
 MANUAL = {path: path.read_text(encoding="utf-8") for path in (REPO / "README.md", *REPO.glob("docs/*.md"))}
@@ -121,7 +121,7 @@ def test_a_wheel_works_outside_the_checkout(tmp_path):
         environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
         return subprocess.check_output([sys.executable, *args], cwd=tmp_path, env=environment, text=True)
 
-    assert python("-c", "from pipeline import resources; print(resources.SQL)").startswith(str(tmp_path))
+    assert python("-c", "from pipeline.core import resources; print(resources.SQL)").startswith(str(tmp_path))
     python("-m", "pipeline", "init", "board")
     shutil.copytree(REPO / "raw/runs/posted", tmp_path / "board/raw/runs/posted")
     assert "6.20" in python("-m", "pipeline", "build", "-C", "board")

@@ -6,8 +6,9 @@ import json
 import pytest
 from helpers import built, entry, results, run, typed
 
-from pipeline.read import paths, values
-from pipeline.read.model_args import identify, parse_model_args
+from pipeline.core import values
+from pipeline.read.lm_eval import paths
+from pipeline.read.lm_eval.model_args import identify, parse_model_args
 
 GOOD = json.dumps(results("a/good", {"piqa": 0.7, "hellaswag": 0.5}), indent=2)
 TABLE = """\

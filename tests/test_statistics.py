@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from pipeline.marts.top_three import first_trio
+from pipeline.marts.python.top_three import first_trio
 
 CHANCES = {"hellaswag": 25, "arc_easy": 25, "arc_challenge": 25, "piqa": 50}
 

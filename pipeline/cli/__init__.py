@@ -10,7 +10,7 @@ import click
 
 from pipeline import __version__
 from pipeline.cli import boards, building, prices, statistics, submissions
-from pipeline.errors import UserError
+from pipeline.core.errors import UserError
 
 _SECTIONS = {
     "Make boards": (building.rank, building.init, building.build),
@@ -46,7 +46,7 @@ class _Floorboard(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly, as `floorboard show | head` should
         except (UserError, OSError) as error:
-            from pipeline.read.secrets import redact
+            from pipeline.core.secrets import redact
 
             message = str(error)
             if isinstance(error, OSError) and error.strerror:

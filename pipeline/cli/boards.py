@@ -19,8 +19,8 @@ from pipeline.cli.options import (
     print_table,
     workspace_option,
 )  # fmt: skip
-from pipeline.errors import UserError
-from pipeline.workspace import Workspace
+from pipeline.core.errors import UserError
+from pipeline.core.workspace import Workspace
 
 _SUFFIXES = {
     "csv": ".csv", "json": ".json", "markdown": ".md", "latex": ".tex", "xlsx": ".xlsx", "parquet": ".parquet",

@@ -14,8 +14,8 @@ from pipeline.cli.options import (
     print_board,
     workspace_option,
 )
-from pipeline.errors import UserError
-from pipeline.workspace import Workspace
+from pipeline.core.errors import UserError
+from pipeline.core.workspace import Workspace
 
 
 @click.command()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from pipeline.workspace import Workspace
+from pipeline.core.workspace import Workspace
 
 if TYPE_CHECKING:
     from pipeline.present.marts import Marts

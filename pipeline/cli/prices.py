@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from pipeline.cli.options import FILE, format_option, print_table, workspace_option
-from pipeline.errors import UserError
-from pipeline.workspace import Workspace
+from pipeline.core.errors import UserError
+from pipeline.core.workspace import Workspace
 
 
 @click.command("import-prices")
@@ -23,7 +23,7 @@ def import_prices(file: Path, verified_at: str, workspace: Workspace) -> None:
 
     Delisted rows, and rows verified later than DATE, stay as they are.
     """
-    from pipeline.read import values
+    from pipeline.core import values
     from pipeline.submit.prices import import_prices
 
     workspace.require_raw()
@@ -38,7 +38,7 @@ def import_prices(file: Path, verified_at: str, workspace: Workspace) -> None:
 
 
 def _tokens(_context: click.Context, _option: click.Parameter, text: str) -> int:
-    from pipeline.read import values
+    from pipeline.core import values
 
     try:
         if (count := values.count(text)) >= 0:

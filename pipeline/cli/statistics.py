@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from pipeline.cli.options import FILE, board_option, digits_for, format_option, print_table, workspace_option
-from pipeline.workspace import CALIBRATION, Workspace
+from pipeline.core.workspace import CALIBRATION, Workspace
 
 
 @click.command()

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from pipeline.cli.options import EXISTING, F, board_option, format_option, print_table, workspace_option
-from pipeline.errors import UserError
-from pipeline.workspace import Workspace
+from pipeline.core.errors import UserError
+from pipeline.core.workspace import Workspace
 
 _ARCHITECTURES = click.Choice(["hybrid", "rnn", "ssm", "transformer"], case_sensitive=False)
 

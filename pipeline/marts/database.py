@@ -8,11 +8,11 @@ from typing import Any
 import duckdb
 import msgspec
 
-from pipeline.declare import SQL_TYPES, Row, columns
+from pipeline.core.sqltext import identifier, literal, read_parquet
 from pipeline.marts import sqlfile
-from pipeline.read.rows import STAGED, Metric, Problem
-from pipeline.reference.tables import REFERENCE
-from pipeline.sqltext import identifier, literal, read_parquet
+from pipeline.schema.declare import SQL_TYPES, Row, columns
+from pipeline.schema.reference import REFERENCE
+from pipeline.schema.staged import STAGED, Metric, Problem
 
 
 def empty_table(row_type: type[Row]) -> str:

@@ -16,7 +16,7 @@ import re
 import tomllib
 from typing import NamedTuple
 
-from pipeline import resources
+from pipeline.core import resources
 
 
 class SqlFile(NamedTuple):

@@ -5,12 +5,12 @@ A name is a file of sql/. The dim_, fct_ and mart_ tables are published; int_ ta
 
 from collections.abc import Callable
 
-from pipeline.marts.commands import check_commands
 from pipeline.marts.database import Database
-from pipeline.marts.estimates import estimate_missing
-from pipeline.marts.reconstruct import reconstruct
-from pipeline.marts.reported.step import read_reported
-from pipeline.marts.top_three import find_top_three
+from pipeline.marts.python.commands import check_commands
+from pipeline.marts.python.estimates import estimate_missing
+from pipeline.marts.python.reconstruct import reconstruct
+from pipeline.marts.python.top_three import find_top_three
+from pipeline.read.published.scores import read_reported
 
 STEPS: tuple[str | Callable[[Database], None], ...] = (
     # The rules

@@ -1,9 +1,9 @@
 """Each board as a reader expects to see it: one row an entry, one column a benchmark."""
 
+from pipeline.core.sqltext import identifier, literal
 from pipeline.marts import sqlfile
 from pipeline.marts.board_columns import LEADING, TRAILING
 from pipeline.marts.database import Database
-from pipeline.sqltext import identifier, literal
 
 
 def wide_view(db: Database, board: str) -> sqlfile.SqlFile:

@@ -10,13 +10,13 @@ from typing import Any
 import duckdb
 
 from pipeline import __version__
-from pipeline.errors import UserError
+from pipeline.core.errors import UserError
+from pipeline.core.sqltext import FORMULA_STARTS, as_spreadsheet_text, identifier, literal
+from pipeline.core.workspace import DATABASE, ITEMS
 from pipeline.marts import sqlfile
 from pipeline.marts.database import Database
 from pipeline.marts.steps import PUBLISHED, STEPS
 from pipeline.marts.wide import wide_view
-from pipeline.sqltext import FORMULA_STARTS, as_spreadsheet_text, identifier, literal
-from pipeline.workspace import DATABASE, ITEMS
 
 
 def write_marts(staged: list[Path], calibration: Path, folder: Path, on_step: Callable[[], None]) -> None:

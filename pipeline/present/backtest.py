@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from pipeline.errors import UserError
+from pipeline.core.errors import UserError
 from pipeline.marts.database import Database
-from pipeline.marts.estimates import estimate_missing
-from pipeline.marts.top_three import find_trio
+from pipeline.marts.python.estimates import estimate_missing
+from pipeline.marts.python.top_three import find_trio
 from pipeline.present.marts import Marts
 from pipeline.present.rerank import add_macros, run_steps, shadow
 from pipeline.present.table import Table

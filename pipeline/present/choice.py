@@ -3,7 +3,7 @@
 import fnmatch
 from dataclasses import dataclass
 
-from pipeline.errors import UserError, did_you_mean
+from pipeline.core.errors import UserError, did_you_mean
 from pipeline.present.board import Board
 from pipeline.present.marts import Marts, Record, entry_name
 from pipeline.present.table import Table

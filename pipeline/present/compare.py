@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from pipeline.errors import UserError
+from pipeline.core.errors import UserError
 from pipeline.present.marts import Marts, Record, entry_name
 from pipeline.present.rerank import add_macros
 from pipeline.present.table import Table, fixed

@@ -1,8 +1,8 @@
 """Which tables, columns and rows differ between two builds."""
 
+from pipeline.core.sqltext import identifier
 from pipeline.present.marts import Marts
 from pipeline.present.table import Table
-from pipeline.sqltext import identifier
 
 COLUMNS = ("table", "column", "change", "n_rows")
 

@@ -9,11 +9,11 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from pipeline.errors import UserError, did_you_mean
+from pipeline.core.errors import UserError, did_you_mean
+from pipeline.core.sqltext import identifier, literal
 from pipeline.present.choice import Choice
 from pipeline.present.marts import Marts
 from pipeline.present.table import Table, printable, text_of
-from pipeline.sqltext import identifier, literal
 
 MARKERS = re.compile(r"(<!-- *floorboard:(?:start|begin) *-->).*?(<!-- *floorboard:end *-->)", re.DOTALL)
 _MAX_SHEET_ROWS = 2**20 - 1

@@ -6,9 +6,9 @@ from typing import Any
 import duckdb
 
 from pipeline import swap
-from pipeline.errors import UserError, did_you_mean
-from pipeline.sqltext import read_parquet
-from pipeline.workspace import DATABASE, ITEMS
+from pipeline.core.errors import UserError, did_you_mean
+from pipeline.core.sqltext import read_parquet
+from pipeline.core.workspace import DATABASE, ITEMS
 
 Record = dict[str, Any]
 

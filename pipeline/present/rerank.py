@@ -1,8 +1,8 @@
 """Ranks a board again on fewer benchmarks or entries, by running the marts' own SQL over narrowed tables."""
 
+from pipeline.core.sqltext import identifier
 from pipeline.marts import sqlfile
 from pipeline.present.marts import Marts
-from pipeline.sqltext import identifier
 
 _STEPS = ("mart_benchmark", "int_standing", "int_rank_interval", "int_common_avg", "mart_bracket")
 

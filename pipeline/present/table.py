@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
-from pipeline.sqltext import as_spreadsheet_text
+from pipeline.core.sqltext import as_spreadsheet_text
 
 _GAP = "  "
 _LATEX = {

@@ -6,10 +6,10 @@ from typing import Any
 
 import yaml
 
-from pipeline.errors import BadFile
-from pipeline.read import values
-from pipeline.read.rows import Card, Rows
-from pipeline.read.text import split_lines
+from pipeline.core import values
+from pipeline.core.errors import BadFile
+from pipeline.core.text import split_lines
+from pipeline.schema.staged import Card, Rows
 
 
 class _NoAliases(yaml.SafeLoader):

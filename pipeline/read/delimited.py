@@ -5,8 +5,8 @@ import io
 import re
 from collections import Counter
 
-from pipeline.errors import BadFile
-from pipeline.read.values import tidy
+from pipeline.core.errors import BadFile
+from pipeline.core.values import tidy
 
 _DELIMITERS = ("\t", ";", ",", "|")
 

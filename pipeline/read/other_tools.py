@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from pipeline.errors import BadFile
+from pipeline.core.errors import BadFile
 
 _JSON_KEYS = {
     "Inspect": {"eval", "status", "version"},

@@ -5,9 +5,11 @@ import re
 from collections.abc import Callable
 from typing import IO
 
-from pipeline.errors import BadFile
-from pipeline.read import console, other_tools, results, samples, submission, text
-from pipeline.read.rows import Item, Rows
+from pipeline.core import text
+from pipeline.core.errors import BadFile
+from pipeline.read import other_tools, submission
+from pipeline.read.lm_eval import console, results, samples
+from pipeline.schema.staged import Item, Rows
 
 _HEAD_BYTES = 2**17
 _UNRELATED = re.compile(
@@ -27,7 +29,7 @@ def read_file(path: str, area: str, rows: Rows, emit: Callable[[Item], None]) ->
     try:
         with text.open_bytes(path) as file:
             if area == "reported":
-                from pipeline.read.tables import read_tables
+                from pipeline.read.published.grids import read_tables
 
                 read_tables(text.read_all(file), rows)
             elif area == "cards":

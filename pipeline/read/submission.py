@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from pipeline.errors import did_you_mean
-from pipeline.read import paths, secrets, values
-from pipeline.read.rows import Rows, Run, Submission, TypedScore
-from pipeline.read.text import parse_toml
+from pipeline.core import secrets, values
+from pipeline.core.errors import did_you_mean
+from pipeline.core.text import parse_toml
+from pipeline.read.lm_eval import paths
+from pipeline.schema.staged import Rows, Run, Submission, TypedScore
 
 NAMES = ("submission.toml", "submission.toml.txt")  # Notepad adds the .txt
 

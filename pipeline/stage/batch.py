@@ -8,11 +8,11 @@ from pathlib import Path
 
 import polars as pl
 
-from pipeline.declare import Row
-from pipeline.errors import BadFile, UserError
-from pipeline.read import secrets
+from pipeline.core import secrets
+from pipeline.core.errors import BadFile, UserError
 from pipeline.read.recognise import is_unrelated, read_file
-from pipeline.read.rows import Item, Problem, Rows
+from pipeline.schema.declare import Row
+from pipeline.schema.staged import Item, Problem, Rows
 from pipeline.stage.cache import Batch
 from pipeline.stage.scan import RawFile, stamp_of, unreadable
 from pipeline.stage.validate import flatten, validate
@@ -81,7 +81,7 @@ def write_parquet(frame: pl.DataFrame, path: Path) -> Path:
 
 def stage_batch(batch: Batch) -> None:
     if batch.is_reference:
-        from pipeline.reference.load import load_reference
+        from pipeline.stage.reference import load_reference
 
         frames = load_reference(batch.files)
         folder = Path(batch.folder)

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline import __version__, resources
+from pipeline import __version__
+from pipeline.core import resources
 from pipeline.stage.scan import RawFile, digest
 
 _FILES_PER_BATCH = 1000
@@ -30,7 +31,7 @@ def is_intact(folder: Path, described: dict[str, list[int]]) -> bool:
 def code_version(*folders: Path) -> str:
     """Changes with the code, so that an upgrade never meets files made in another format."""
     files = sorted(path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".sql", ".toml"))
-    return digest(__version__, (resources.PACKAGE / "declare.py").read_bytes(), [path.read_bytes() for path in files])
+    return digest(__version__, [path.read_bytes() for path in files])
 
 
 class Batch(NamedTuple):
@@ -61,7 +62,7 @@ def plan(
     files: list[RawFile], reference: list[RawFile], folder: Path, reuse: Path | None
 ) -> tuple[list[Batch], list[Batch]]:
     """The batches in `reuse` that stand, and the new ones to stage in `folder`."""
-    code = code_version(*(resources.PACKAGE / name for name in ("read", "reference", "stage")))
+    code = code_version(*(resources.PACKAGE / name for name in ("core", "schema", "read", "stage")))
     waiting = {file.stamp: file for file in (*reference, *files)}
     reference_stamps = [file.stamp for file in reference]
     kept = []

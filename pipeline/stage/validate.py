@@ -10,8 +10,8 @@ import pandera.polars as pa
 import polars as pl
 from pandera.errors import SchemaErrors
 
-from pipeline.declare import Must, Row, columns
-from pipeline.read.rows import Problem
+from pipeline.schema.declare import Must, Row, columns
+from pipeline.schema.staged import Problem
 
 _TYPES: dict[type, Any] = {
     str: pl.String,

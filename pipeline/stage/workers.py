@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from pipeline.errors import UserError
+from pipeline.core.errors import UserError
 from pipeline.stage.cache import Batch
 
 _WORTH_WORKERS_BYTES = 64 * 2**20  # below this, starting workers takes longer than reading

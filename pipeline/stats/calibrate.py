@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from pipeline.errors import UserError
+from pipeline.core.errors import UserError
 from pipeline.stats import irt, metabench
 from pipeline.stats.fair import Floats
 from pipeline.stats.metabench import Responses

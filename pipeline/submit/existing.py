@@ -7,9 +7,10 @@ from typing import Any
 
 import click
 
-from pipeline.errors import BadFile, UserError
-from pipeline.read import paths, text
-from pipeline.read.secrets import redact_path
+from pipeline.core import text
+from pipeline.core.errors import BadFile, UserError
+from pipeline.core.secrets import redact_path
+from pipeline.read.lm_eval import paths
 from pipeline.scratch import loose_files, without
 from pipeline.stage.scan import scan
 from pipeline.submit.filing import Output, recognise

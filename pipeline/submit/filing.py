@@ -11,12 +11,13 @@ from typing import Any, NamedTuple, cast
 
 import tomli_w
 
-from pipeline.errors import BadFile, UserError
-from pipeline.read import secrets, submission, text
+from pipeline.core import secrets, text
+from pipeline.core.errors import BadFile, UserError
+from pipeline.core.workspace import Workspace
+from pipeline.read import submission
 from pipeline.read.recognise import read_file
-from pipeline.read.rows import Log, Problem, Rows, Run, Submission
+from pipeline.schema.staged import Log, Problem, Rows, Run, Submission
 from pipeline.stage.scan import RawFile
-from pipeline.workspace import Workspace
 
 # The harness's own copies of the model arguments are everywhere but in these.
 _DATA_KEYS = ("results", "samples", "cache")

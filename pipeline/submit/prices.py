@@ -10,16 +10,16 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from pipeline.declare import columns
-from pipeline.errors import BadFile, UserError
+from pipeline.core import text, values
+from pipeline.core.errors import BadFile, UserError
+from pipeline.core.sqltext import as_spreadsheet_text
+from pipeline.core.workspace import Workspace
 from pipeline.present.export import write_file
-from pipeline.read import text, values
 from pipeline.read.delimited import read_delimited
-from pipeline.read.rows import Problem
-from pipeline.reference.load import raise_errors, read_reference_file
-from pipeline.reference.tables import Price
-from pipeline.sqltext import as_spreadsheet_text
-from pipeline.workspace import Workspace
+from pipeline.schema.declare import columns
+from pipeline.schema.reference import Price
+from pipeline.schema.staged import Problem
+from pipeline.stage.reference import raise_errors, read_reference_file
 
 _COLUMNS = [column.name for column in columns(Price)[2:]]
 _RATES = ("input_usd_per_mtok", "output_usd_per_mtok")

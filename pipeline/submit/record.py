@@ -13,14 +13,14 @@ from typing import Any
 
 import click
 
-from pipeline.errors import UserError
-from pipeline.read import secrets
-from pipeline.read.command import Invocation, parse_words
-from pipeline.read.model_args import identify
-from pipeline.read.paths import name_stamp
+from pipeline.core import secrets
+from pipeline.core.errors import UserError
+from pipeline.core.workspace import Workspace
+from pipeline.read.lm_eval.command import Invocation, parse_words
+from pipeline.read.lm_eval.model_args import identify
+from pipeline.read.lm_eval.paths import name_stamp
 from pipeline.stage.scan import RawFile, scan
 from pipeline.submit.filing import Output, file_outputs, recognise, submission_text
-from pipeline.workspace import Workspace
 
 # Run by the harness's own interpreter. It finds the package without importing it, which would load torch.
 _PROBE = """

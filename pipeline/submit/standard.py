@@ -5,8 +5,8 @@ import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from pipeline.errors import UserError, did_you_mean
-from pipeline.workspace import Workspace
+from pipeline.core.errors import UserError, did_you_mean
+from pipeline.core.workspace import Workspace
 
 Line = Mapping[str, Any]
 
@@ -42,7 +42,7 @@ def harness_commands(floor_set: str, floors: Iterable[Line], recipes: Iterable[L
 
 def standard_commands(workspace: Workspace, board: str | None, model_id: str) -> list[str]:
     from pipeline.build import Inputs
-    from pipeline.reference.load import load_reference
+    from pipeline.stage.reference import load_reference
 
     frames = load_reference(Inputs(workspace, []).reference)
     tables = {name: frame.to_dicts() for name, frame in frames.items()}

@@ -13,7 +13,8 @@ from typing import Any
 
 import jinja2
 
-from pipeline.errors import UserError
+from pipeline.core.errors import UserError
+from pipeline.core.workspace import DATABASE
 from pipeline.present import explain
 from pipeline.present.board import FLAGS
 from pipeline.present.marts import Marts, entry_name
@@ -21,7 +22,6 @@ from pipeline.present.records import safe_name, web_link
 from pipeline.present.site import charts, pages
 from pipeline.present.table import fixed
 from pipeline.stats.significance import Z
-from pipeline.workspace import DATABASE
 
 _HERE = Path(__file__).parent
 _MARKER = ".floorboard-site"

@@ -1,0 +1,87 @@
+"""Bytes to text: compression, encodings, and the limits that keep a bad file from exhausting memory."""
+
+import codecs
+import contextlib
+import gzip
+import io
+import re
+import tomllib
+import zlib
+from collections.abc import Iterator
+from typing import IO, Any, cast
+
+from pipeline.core.errors import BadFile
+
+MAX_FILE_BYTES = 128 * 2**20  # after decompression; samples logs are streamed and have no such limit
+MAX_SETTINGS_BYTES = 2**20
+MAX_LINE_BYTES = 32 * 2**20
+
+
+@contextlib.contextmanager
+def open_bytes(path: str) -> Iterator[IO[bytes]]:
+    """Opens a file, through gzip if its first bytes say so."""
+    try:
+        with io.BufferedReader(io.FileIO(path), 2**17) as file:
+            if file.peek(2)[:2] == b"\x1f\x8b":
+                with gzip.GzipFile(fileobj=file) as unzipped:
+                    yield cast(IO[bytes], unzipped)
+            else:
+                yield file
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise BadFile("damaged_gzip", f"the gzip data is damaged ({error}). Copy the file again.") from error
+
+
+def read_all(file: IO[bytes], head: bytes = b"", limit: int = MAX_FILE_BYTES) -> bytes:
+    chunks, size = [head], len(head)
+    while size <= limit and (chunk := file.read(2**17)):
+        chunks.append(chunk)
+        size += len(chunk)
+    if size > limit:
+        raise BadFile(
+            "too_large",
+            f"holds over {limit // 2**20} MB, the limit for this kind of file. Keep only the results.",
+        )
+    return b"".join(chunks)
+
+
+def encoding_of(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if data.startswith(codecs.BOM_UTF8):
+        return "utf-8-sig"
+    if len(data) >= 4 and data[1] == data[3] == 0 and data[0] and data[2]:
+        return "utf-16-le"
+    if len(data) >= 4 and data[0] == data[2] == 0 and data[1] and data[3]:
+        return "utf-16-be"
+    return "utf-8"
+
+
+def decode(data: bytes) -> str:
+    encoding = encoding_of(data)
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError:
+        # Excel and Notepad write Windows-1252, but a log with one torn character is still UTF-8.
+        text = data.decode(encoding, errors="replace")
+        is_legacy = encoding == "utf-8" and text.replace("\ufffd", "").isascii()
+        return data.decode("cp1252", errors="replace") if is_legacy else text
+
+
+def split_lines(text: str) -> list[str]:
+    return re.split(r"\r\n|\n|\r", text)
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    lines = split_lines(text)
+    try:
+        return tomllib.loads("\n".join(lines))
+    except ValueError as error:
+        place = re.search(r"line (\d+)", str(error))
+        line = lines[int(place[1]) - 1] if place else lines[-1]
+        if re.search("[“”‘’]", line):
+            fix = 'Replace the curly quotes with plain ones (").'
+        elif "\\" in line:
+            fix = "Put text that holds a backslash in single quotes."
+        else:
+            fix = 'Write key = "text" or key = 46.5, once each, with text in quotes and a decimal point.'
+        raise BadFile("invalid_toml", f"not valid TOML: {error}. {fix}") from error

@@ -1,0 +1,251 @@
+"""The step that compares each run's command with its results."""
+
+import fnmatch
+import functools
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, ClassVar, NamedTuple
+
+from pipeline.core import secrets, values
+from pipeline.marts.database import Database
+from pipeline.read.lm_eval.command import Invocation, NotExact, parse_command
+from pipeline.read.lm_eval.model_args import MODEL_KEYS, identify, parse_model_args
+from pipeline.schema.declare import Row
+from pipeline.schema.staged import Problem
+
+# Tags leave no trace in a results file unless its task configs were saved.
+_TAGS = {
+    "glue": ("cola", "mnli*", "mrpc", "qnli", "qqp", "rte", "sst*", "wnli"),
+    "ai2_arc": ("arc_easy", "arc_challenge"),
+    "super-glue-lm-eval-v1": ("boolq", "cb", "copa", "multirc", "record", "sglue_rte", "wic", "wsc"),
+    "openllm": ("arc_challenge", "hellaswag", "mmlu*", "truthfulqa*", "winogrande", "gsm8k"),
+}
+_PINNED_SHOTS = (
+    "truthfulqa*",
+    "humaneval*",
+    "*ifeval",
+    "*zeroshot",
+    "leaderboard_gpqa*",
+    "leaderboard_musr*",
+)
+_HARMLESS_ARGS = {
+    *("batch_size", "max_batch_size", "device", "device_map", "dtype", "torch_dtype", "parallelize"),
+    *("use_accelerate", "low_cpu_mem_usage", "tensor_parallel_size", "data_parallel_size", "cache_dir"),
+    *("gpu_memory_utilization", "num_concurrent", "max_retries", "timeout", "base_url"),
+}
+_UNCOMPARED_ARGS = {*MODEL_KEYS, "revision", "trust_remote_code", "token", "use_auth_token", "api_key"}
+_SEEDS = {"random_seed": "0", "numpy_seed": "1234", "torch_seed": "1234", "fewshot_seed": "1234"}
+
+
+class CommandCheck(Row):
+    table: ClassVar = "int_command"
+    run_id: int
+    fault: str | None
+    # What the command says, for results that don't record it.
+    item_limit: float | None = None
+    has_chat_template: bool | None = None
+    n_shot: int | None = None
+
+
+class _Run(NamedTuple):
+    run_id: int
+    source_file: str
+    command: str
+    submitted_model: str
+    checkpoint: str | None
+    own_model: str | None
+    backend: str | None
+    model_args: str | None
+    settings: str | None
+    has_chat_template: bool | None
+    tasks: list[dict[str, Any]]
+
+
+class _Difference(NamedTuple):
+    changes_scores: bool
+    message: str
+
+
+def check_commands(db: Database) -> None:
+    checks, problems = [], []
+    parse = functools.cache(parse_command)
+    for row in db.rows("select * from int_command_input"):
+        run = _Run(*row)
+        try:
+            compared = [(list(_differences(invocation, run)), invocation) for invocation in parse(run.command)]
+            differences, invocation = min(compared, key=lambda pair: (sum(d[0] for d in pair[0]), len(pair[0])))
+            check = CommandCheck(run.run_id, None, _limit(invocation), invocation.has_chat_template)
+            check.n_shot = values.whole(invocation.get("num_fewshot"))
+        except NotExact as error:
+            differences, check = [_Difference(True, str(error))], CommandCheck(run.run_id, None)
+        if faults := [message for changes_scores, message in differences if changes_scores]:
+            check = CommandCheck(run.run_id, "; ".join(faults), check.item_limit)
+            message = f"the command is not the exact one: {check.fault}. Post the command that made these results."
+            problems.append(Problem(run.source_file, "warning", "command_mismatch", message))
+        for changes_scores, message in differences:
+            if not changes_scores:
+                problems.append(Problem(run.source_file, "warning", "command_differs", f"{message}."))
+        checks.append(check)
+    db.create(CommandCheck, checks)
+    db.report(problems)
+
+
+def _differences(command: Invocation, run: _Run) -> Iterator[_Difference]:
+    if "config" in command.flags:
+        yield _Difference(False, f"the command takes settings from {command.get('config')}; post that file too")
+    if "predict_only" in command.flags:
+        yield _Difference(True, "--predict_only yields no scores")
+    if "samples" in command.flags:
+        yield _Difference(True, "--samples scores only some of the items")
+    yield from _model(command, run)
+    yield from _tasks(command, run)
+    yield from _shots(command, run)
+    yield from _settings(command, run)
+
+
+def _leaves_unsaid(command: Invocation, flag: str) -> bool:
+    return "config" in command.flags and flag not in command.flags
+
+
+def _same(first: object, second: object) -> bool:
+    try:
+        return float(str(first)) == float(str(second))
+    except ValueError:
+        return str(first).lower() == str(second).lower()
+
+
+def _model(command: Invocation, run: _Run) -> Iterator[_Difference]:
+    if _leaves_unsaid(command, "model_args"):
+        return
+    args = command.arguments("model_args")
+    model, checkpoint = identify(args)
+    if run.model_args is not None:
+        recorded = json.loads(run.model_args)
+        theirs = identify(recorded)
+        if (model, checkpoint) != theirs and (run.own_model or theirs[0]):
+            names = [" at ".join(filter(None, pair)) or "no model" for pair in ((model, checkpoint), theirs)]
+            yield _Difference(True, f"it runs the model {names[0]}, but the results are of {names[1]}")
+            return
+        for key in sorted((args.keys() | recorded.keys()) - _UNCOMPARED_ARGS):
+            ours, written = args.get(key), recorded.get(key)
+            if not _same(ours, written) and secrets.REDACTED not in f"{ours}{written}":
+                message = f"{key} is {ours or 'unset'} in the command and {written or 'unset'} in the results"
+                yield _Difference(key not in _HARMLESS_ARGS, message)
+    yield from _submitted_name(model, checkpoint, run)
+    is_harness = "lm" in command.program[-1] and not command.program[-1].endswith((".py", ".sh"))
+    backends = [command.get("model") or ("hf" if is_harness and "config" not in command.flags else None), run.backend]
+    are_named = all(backends) and "/" not in (run.backend or "")
+    if are_named and len({"hf" if name in ("huggingface", "hf-auto") else name for name in backends}) > 1:
+        yield _Difference(True, f"it uses the back end {backends[0]}, but the results used {backends[1]}")
+
+
+def _submitted_name(model: str | None, checkpoint: str | None, run: _Run) -> Iterator[_Difference]:
+    """A submission may give a local path a proper name, but not one hub id another."""
+    is_vouched = run.model_args is not None  # the results agree with the command, so only the label is in doubt
+    if not model:
+        if not is_vouched:
+            yield _Difference(False, "the command names no model")
+        return
+    name = run.own_model if run.own_model and not is_vouched else run.submitted_model
+    is_hub_id = [bool(re.fullmatch(r"\w[\w.-]*/[\w.-]+", text)) for text in (model, name)]
+    tails = {values.slug(text.rpartition("/")[2]) for text in (model, name)}
+    is_other_owner = all(is_hub_id) and model.lower() != name.lower()
+    if is_other_owner or (len(tails) > 1 and not is_vouched):
+        is_other = is_hub_id[1] and not re.match(r"[./~]|\w:", model) and model.partition("+")[0].count("/") < 2
+        yield _Difference(is_other and not is_vouched, f"it runs the model {model}, but the results are of {name}")
+    steps = ["".join(filter(str.isdigit, text or "")).lstrip("0") for text in (checkpoint, run.checkpoint)]
+    if all(steps) and steps[0] != steps[1]:
+        yield _Difference(not is_vouched, f"it runs the checkpoint {checkpoint}, but the entry is {run.checkpoint}")
+
+
+def _covers(asked: str, task: dict[str, Any]) -> bool:
+    asked = asked.lower()
+    names = [name.lower() for name in task["names"] if name]
+    patterns = [asked, *_TAGS.get(asked, ())]
+    is_lookalike = asked in ("mmlu", "mmlu_pro") and task["task"].startswith(("mmlu_pro_plus", f"{asked}_pro"))
+    if (not task["is_known"] and not is_lookalike) or asked in ("lambada", "leaderboard", "truthfulqa"):
+        patterns.append(f"{asked}_*")
+    return any(fnmatch.fnmatchcase(name, pattern) for name in names for pattern in patterns)
+
+
+def _tasks(command: Invocation, run: _Run) -> Iterator[_Difference]:
+    if _leaves_unsaid(command, "tasks"):
+        return
+    # A task's YAML file need not be named after it, so a path can only be taken on trust.
+    asked = [task for task in command.tasks if not task.endswith((".yaml", ".yml")) and "/" not in task]
+    unasked = [t["task"] for t in run.tasks if not t["is_group"] and not any(_covers(a, t) for a in asked)]
+    if unasked:
+        message = f"the results have {_some(unasked)}, which its --tasks lacks"
+        yield _Difference(len(asked) == len(command.tasks), message)
+    if unscored := [name for name in asked if not any(_covers(name, task) for task in run.tasks)]:
+        yield _Difference(False, f"the command asks for {_some(unscored)}, but there is no score for it here")
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+
+
+def _shots(command: Invocation, run: _Run) -> Iterator[_Difference]:
+    if _leaves_unsaid(command, "num_fewshot"):
+        return
+    given = command.get("num_fewshot")
+    asked = values.whole(given)
+    differing: dict[tuple[bool, int, int], list[str]] = {}
+    for task in run.tasks:
+        shots, expected = task["n_shot"], asked
+        if given is None and "include_path" not in command.flags:
+            is_old = command.program[-1].endswith("main.py")  # to 0.3, every task's default was 0
+            expected = 0 if is_old else task["default_shots"]
+        if None not in (shots, expected) and shots != expected and not task["is_group"]:
+            is_pinned = shots == 0 and any(fnmatch.fnmatchcase(task["task"], name) for name in _PINNED_SHOTS)
+            differing.setdefault((is_pinned, expected or 0, shots), []).append(task["task"])
+    for (is_pinned, wanted, shots), tasks in differing.items():
+        source = "--num_fewshot asks for" if given else "without --num_fewshot the command gives"
+        message = f"{source} {wanted} shots, but {_some(tasks)} ran with {shots}"
+        yield _Difference(not is_pinned, message + (", as the task pins them" if is_pinned else ""))
+
+
+def _limit(command: Invocation) -> float | None:
+    try:
+        return values.number(command.get("limit") or "") or None
+    except ValueError:
+        return None
+
+
+def _settings(command: Invocation, run: _Run) -> Iterator[_Difference]:
+    recorded = json.loads(run.settings or "{}")
+    if run.has_chat_template is not None:
+        recorded["apply_chat_template"] = run.has_chat_template
+    if "gen_kwargs" in recorded:
+        recorded["gen_kwargs"] = _pairs(parse_model_args(recorded["gen_kwargs"]))
+    stated: dict[str, object] = {
+        "limit": _limit(command),
+        "apply_chat_template": command.has_chat_template,
+        "gen_kwargs": _pairs(command.arguments("gen_kwargs")),
+        "system_instruction": command.get("system_instruction"),
+        "batch_size": command.get("batch_size") or recorded.get("batch_size"),
+        "device": command.get("device") or recorded.get("device"),
+    }
+    if "fewshot_as_multiturn" in command.flags:
+        stated["fewshot_as_multiturn"] = (command.get("fewshot_as_multiturn") or "").lower() != "false"
+    for flag, ours in stated.items():
+        if flag in recorded and not _leaves_unsaid(command, flag) and not _same(ours or None, recorded[flag] or None):
+            said = [{"True": "on"}.get(str(value), value) or "unset" for value in (ours, recorded[flag])]
+            message = f"--{flag} is {said[0]} in the command and {said[1]} in the results"
+            yield _Difference(flag not in ("batch_size", "device"), message)
+    seeds = (command.get("seed") or ",".join(_SEEDS.values())).split(",")
+    for name, seed in zip(_SEEDS, seeds * 4 if len(seeds) == 1 else seeds, strict=False):
+        if name in recorded and not _leaves_unsaid(command, "seed") and not _same(seed, recorded[name]):
+            yield _Difference(True, f"--seed gives {name} {seed}, but the results used {recorded[name]}")
+            break
+
+
+def _pairs(arguments: dict[str, str]) -> str:
+    def plain(value: str) -> str:
+        try:
+            return f"{float(value):g}"
+        except ValueError:
+            return value.lower()
+
+    return ",".join(f"{key}={plain(value)}" for key, value in sorted(arguments.items()))

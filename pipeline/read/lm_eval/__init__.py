@@ -1,0 +1,1 @@
+"""What lm-evaluation-harness writes, and the commands that run it."""

@@ -1,0 +1,69 @@
+"""NAME.toml, which gives a published table its defaults and settles what a reader would have to ask."""
+
+import json
+from typing import Any, Literal
+
+import msgspec
+
+from pipeline.core.errors import BadFile, did_you_mean
+from pipeline.read.published.labels import letters
+
+Scale = Literal["percent", "fraction"]
+_SYNONYMS = {"normalised": "normalized", "source": "source_url", "aliases": "labels"}
+
+
+class Settings(msgspec.Struct):
+    source_url: str | None = None
+    source_type: str | None = None
+    verified_at: str | None = None
+    published_at: str | None = None
+    scale: Scale | None = None
+    normalized: bool | None = None
+    decimal: Literal["point", "comma"] | None = None
+    shots: int | str | None = None
+    model: str | None = None
+    model_suffix: str = ""
+    benchmark: str | None = None
+    models_in: Literal["rows", "columns"] | None = None
+    skip: bool = False
+    skip_tables: list[int] = []
+    ignore: list[str] = []
+    labels: dict[str, str] = {}
+    scales: dict[str, Scale] = {}
+    label_shots: dict[str, int | str] = {}
+
+    def __post_init__(self) -> None:
+        self.scales = {letters(label): scale for label, scale in self.scales.items()}
+        self.label_shots = {letters(label): shots for label, shots in self.label_shots.items()}
+
+    def ignores(self, name: str) -> bool:
+        return any(letters(ignored) == letters(name) for ignored in self.ignore)
+
+
+class Sidecar:
+    def __init__(self, written: str) -> None:
+        shared = json.loads(written)
+        tables = shared.pop("tables", {})
+        if not isinstance(tables, dict) or not all(n.isdecimal() and isinstance(t, dict) for n, t in tables.items()):
+            raise BadFile("bad_value", "write one table's settings under [tables.2], counting from 1.")
+        self.shared = _convert(shared)
+        self.by_table = {int(number): _convert(shared | own) for number, own in tables.items()}
+
+    def labels_named(self) -> set[str]:
+        every = (self.shared, *self.by_table.values())
+        return {letters(name) for own in every for name in (*own.ignore, *own.labels, *own.scales, *own.label_shots)}
+
+    def of_table(self, table_no: int) -> Settings:
+        return self.by_table.get(table_no, self.shared)
+
+
+def _convert(written: dict[str, Any]) -> Settings:
+    written = {_SYNONYMS.get(key.lower(), key.lower()): value for key, value in written.items()}
+    for key in written:
+        if key not in Settings.__struct_fields__:
+            hint = did_you_mean(key, Settings.__struct_fields__) or " See docs/published.md."
+            raise BadFile("unknown_key", f"{key} is not a key.{hint}")
+    try:
+        return msgspec.convert(written, Settings)
+    except msgspec.ValidationError as error:
+        raise BadFile("bad_value", f"{str(error).replace('$.', '')}. See docs/published.md.") from None

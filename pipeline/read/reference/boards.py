@@ -1,0 +1,124 @@
+"""boards.toml, flattened to the board, bracket, placeholder and setting tables."""
+
+import re
+from typing import Any
+
+import msgspec
+
+from pipeline.core.errors import BadFile, did_you_mean
+from pipeline.core.text import parse_toml, split_lines
+from pipeline.schema.reference import Board, Bracket, Placeholder, Setting
+from pipeline.schema.staged import Rows
+
+
+class _Placeholder(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    bracket: str
+    publisher: str | None = None
+    match: list[str] = []
+
+
+class _Board(msgspec.Struct, forbid_unknown_fields=True):
+    title: str = ""
+    description: str = ""
+    floor_sets: list[str] = msgspec.field(default_factory=lambda: ["core"])
+    sources: list[str] = msgspec.field(default_factory=lambda: ["runs"])
+    min_benchmarks: int = 2
+    needs_command: bool = False
+    show_extras: bool = False
+    checkpoints: str = "all"
+    brackets: dict[str, list[str]] = msgspec.field(default_factory=lambda: {"all": ["*"]})
+    placeholders: list[_Placeholder] = []
+
+
+class _HScore(msgspec.Struct, forbid_unknown_fields=True):
+    top_three: list[str] = []
+
+
+class _Site(msgspec.Struct, forbid_unknown_fields=True):
+    title: str = "floorboard"
+    report_url: str = ""
+    scores_disclaimer: str = (
+        "Scores from different harnesses, prompts and shot counts are guidance only. "
+        "Where a decision rests on one, run the benchmark yourself."
+    )
+    prices_disclaimer: str = "Confirm prices and licences at their source before you rely on them."
+
+
+class _File(msgspec.Struct, forbid_unknown_fields=True):
+    boards: dict[str, Any]
+    default: str | None = None
+    h_score: _HScore = msgspec.field(default_factory=_HScore)
+    site: _Site = msgspec.field(default_factory=_Site)
+
+
+class _Lines:
+    """The TOML parser keeps no positions, so a message finds its line by looking for the words."""
+
+    def __init__(self, text: str) -> None:
+        self.lines = [line.partition("#")[0] for line in split_lines(text)]
+
+    def find(self, *words: str) -> int:
+        at = 0
+        for word in words:
+            pattern = re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])")
+            at = next((i for i in range(at, len(self.lines)) if pattern.search(self.lines[i])), at)
+        return at + 1
+
+
+def _convert(data: Any, kind: type[Any], lines: _Lines, *section: str) -> Any:
+    try:
+        return msgspec.convert(data, kind)
+    except msgspec.ValidationError as error:
+        words = re.findall(r"(?<=\.)\w+", str(error)) + re.findall(r"field `([^`]+)`", str(error))
+        message = str(error).replace("$.", "").replace("Object contains unknown field", "unknown key")
+        raise BadFile("bad_value", f"line {lines.find(*section, *words)}: {message}. See docs/inputs.md.") from None
+
+
+def read_boards(text: str, rows: Rows) -> None:
+    lines, source = _Lines(text), rows.source_file
+    file: _File = _convert(parse_toml(text), _File, lines)
+    default = file.default or next(iter(file.boards), "")
+    if default not in file.boards:
+        hint = did_you_mean(default, file.boards)
+        rows.report("error", "bad_value", f"line {lines.find('default')}: no board is named {default}.{hint}")
+    for position, (name, data) in enumerate(file.boards.items()):
+        section = f"boards.{name}" if re.fullmatch(r"[\w-]+", name) else name
+        board: _Board = _convert(data, _Board, lines, section)
+        rows.add(
+            Board(
+                source,
+                lines.find(section),
+                name,
+                position,
+                name == default,
+                board.title or name,
+                board.description,
+                ", ".join(board.floor_sets).lower(),
+                ", ".join(sorted(set(board.sources))),
+                board.min_benchmarks,
+                board.needs_command,
+                board.show_extras,
+                board.checkpoints,
+            )
+        )
+        for order, (bracket, architectures) in enumerate(board.brackets.items()):
+            for architecture in architectures:
+                line = lines.find(section, "brackets", bracket)
+                rows.add(Bracket(source, line, name, bracket, order, architecture.lower()))
+        for family in board.placeholders:
+            line = lines.find(section, "placeholders", family.name)
+            patterns = "\n".join(family.match or [f"*{family.name}*"]).lower()
+            rows.add(Placeholder(source, line, name, family.bracket, family.name, family.publisher, patterns))
+            if family.bracket not in board.brackets:
+                rows.report(
+                    "error",
+                    "bad_value",
+                    f"line {line}: {family.name} is in the unknown bracket {family.bracket}. "
+                    f"The brackets of {name} are {', '.join(board.brackets)}.",
+                )
+    if len(set(file.h_score.top_three)) not in (0, 3):
+        rows.report("error", "bad_value", f"line {lines.find('top_three')}: top_three needs three models.")
+    settings = msgspec.structs.asdict(file.site) | {"top_three": "\n".join(file.h_score.top_three)}
+    for key, value in settings.items():
+        rows.add(Setting(source, lines.find(key), key, value))

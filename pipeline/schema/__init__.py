@@ -1,0 +1,1 @@
+"""The declarations of the staged tables: their columns, keys and bounds."""

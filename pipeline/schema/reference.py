@@ -1,0 +1,177 @@
+"""The reference tables."""
+
+import datetime as dt
+from typing import Annotated, ClassVar
+
+from pipeline.schema.declare import Must, Row, one_of
+from pipeline.schema.staged import ARCHITECTURE, PARAMS
+
+CHANCE = Must("chance >= 0 and chance < 100", "expected a percentage from 0 up to, but not, 100")
+
+
+class Line(Row):
+    place: ClassVar = "line {line}"
+    lower_case: ClassVar[tuple[str, ...]] = ()
+    source_file: str
+    line: int
+
+
+class ChanceFloor(Line):
+    table: ClassVar = "chance_floors"
+    key: ClassVar = ("floor_set", "benchmark")
+    lower_case: ClassVar = key
+    benchmark: str
+    chance: Annotated[float | None, CHANCE]
+    floor_set: Annotated[
+        str, Must("floor_set !~ '^[0-9]+$'", "expected a name. Write a decimal floor with a point")
+    ] = "core"
+    basis: str | None = None
+
+
+class Recipe(Line, kw_only=True):
+    table: ClassVar = "recipes"
+    key: ClassVar = ("floor_set", "benchmark", "task", "metric")
+    lower_case: ClassVar = (*key, "role", "filter", "weight")
+    floor_set: str = "core"
+    benchmark: str
+    task: str
+    role: Annotated[str, one_of("role", "whole", "member", "fallback")] = "whole"
+    metric: str
+    filter: str = "none"
+    shots: Annotated[int | None, Must("shots >= 0", "expected 0 or more")] = None
+    n_items: Annotated[int | None, Must("n_items > 0", "expected a positive count")] = None
+    weight: Annotated[
+        str,
+        Must(
+            r"weight ~ '^(equal|items|[1-9][0-9]*(\.[0-9]+)?|0\.[0-9]*[1-9][0-9]*)$'",
+            "expected equal, items or a positive number",
+        ),
+        Must("weight <> 'items' or n_items is not null", "which needs n_items"),
+    ] = "equal"
+    chance: Annotated[float | None, CHANCE] = None
+    clamp: bool = False
+
+
+class TaskAlias(Line):
+    table: ClassVar = "task_aliases"
+    key: ClassVar = ("old_task", "old_metric", "old_filter")
+    lower_case: ClassVar = (*key, "task", "metric", "filter")
+    old_task: str
+    task: str
+    old_metric: str | None = None
+    metric: str | None = None
+    old_filter: str | None = None
+    filter: str | None = None
+
+
+class MetricKind(Line):
+    table: ClassVar = "metrics"
+    key: ClassVar = ("metric",)
+    lower_case: ClassVar = ("metric", "kind")
+    metric: str
+    kind: Annotated[str, one_of("kind", "binary", "share", "perplexity", "other")]
+
+
+class Benchmark(Line):
+    table: ClassVar = "benchmarks"
+    key: ClassVar = ("benchmark",)
+    lower_case: ClassVar = ("benchmark", "unit")
+    benchmark: str
+    name: str | None = None
+    unit: Annotated[str, one_of("unit", "percent", "perplexity", "elo", "points", "other")] = "percent"
+    labels: str | None = None
+    variants: str | None = None
+    description: str | None = None
+
+
+class Model(Line):
+    table: ClassVar = "models"
+    key: ClassVar = ("model",)
+    lower_case: ClassVar = ("architecture",)
+    model: str
+    architecture: Annotated[str | None, ARCHITECTURE] = None
+    publisher: str | None = None
+    params: Annotated[int | None, PARAMS] = None
+    aliases: str | None = None
+    training_tokens: Annotated[int | None, Must("training_tokens > 0", "expected a count such as 2T")] = None
+    context_length: Annotated[int | None, Must("context_length > 0", "expected a positive count")] = None
+    release_date: dt.date | None = None
+    licence: str | None = None
+    open: bool | None = None
+    public: bool | None = None
+    recommended_hardware: str | None = None
+
+
+class Price(Line, kw_only=True):
+    table: ClassVar = "prices"
+    key: ClassVar = ("model", "provider")
+    lower_case: ClassVar = ("status",)
+    model: str
+    provider: str
+    input_usd_per_mtok: Annotated[float | None, Must("input_usd_per_mtok >= 0", "expected 0 or more")] = None
+    output_usd_per_mtok: Annotated[float | None, Must("output_usd_per_mtok >= 0", "expected 0 or more")] = None
+    status: Annotated[
+        str,
+        one_of("status", "listed", "shut_down", "deprecated", "enterprise_only"),
+        Must(
+            "status <> 'listed' or input_usd_per_mtok + output_usd_per_mtok is not null",
+            "which needs both an input and an output price",
+        ),
+    ] = "listed"
+    last_verified_at: dt.date
+    status_changed_at: dt.date | None = None
+    url: str | None = None
+
+
+class Board(Line):
+    table: ClassVar = "boards"
+    key: ClassVar = ("board",)
+    board: Annotated[
+        str,
+        Must("board ~ '^[a-z0-9][a-z0-9_-]*$'", "expected a name of small letters, digits and dashes"),
+        Must("board <> 'h-score'", "which is taken by the H-Score"),
+    ]
+    position: int
+    is_default: bool
+    title: str
+    description: str
+    floor_sets: str
+    sources: Annotated[
+        str,
+        one_of("sources", "runs", "reported", "reported, runs"),
+        Must("sources = 'runs' or not needs_command", "but published scores never have a command"),
+    ]
+    min_benchmarks: Annotated[int, Must("min_benchmarks >= 2", "expected 2 or more")]
+    needs_command: bool
+    show_extras: bool
+    checkpoints: Annotated[str, one_of("checkpoints", "all", "latest")]
+
+
+class Bracket(Line):
+    table: ClassVar = "brackets"
+    key: ClassVar = ("board", "architecture")
+    board: str
+    bracket: str
+    position: int
+    architecture: Annotated[str, one_of("architecture", "hybrid", "rnn", "ssm", "transformer", "*")]
+
+
+class Placeholder(Line):
+    table: ClassVar = "placeholders"
+    key: ClassVar = ("board", "name")
+    board: str
+    bracket: str
+    name: str
+    publisher: str | None
+    patterns: str  # one a line
+
+
+class Setting(Line):
+    table: ClassVar = "settings"
+    key: ClassVar = ("name",)
+    name: str
+    value: str
+
+
+CSV_TABLES = (ChanceFloor, Recipe, TaskAlias, MetricKind, Benchmark, Model, Price)
+REFERENCE = (*CSV_TABLES, Board, Bracket, Placeholder, Setting)
