@@ -34,7 +34,8 @@ accuracy: $(VENV)/.dev ## Measure the estimates on real data: make accuracy DATA
 	$(BIN)/python benchmarks/accuracy.py $(DATA)
 
 clean: ## Remove what a build or a test made, but not the environments
-	rm -rf staged marts .marts.new .marts.old site dist .hypothesis .*_cache
+	[ ! -x $(BIN)/floorboard ] || $(BIN)/floorboard clean
+	rm -rf .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
 
 help: ## List these targets
 	@grep -h '^[a-z-]*:.*## ' Makefile | awk -F ':.*## ' '{printf "%-13s %s\n", $$1, $$2}'

@@ -1,54 +1,67 @@
 """The main job: raw/ to staged/ to marts/, redoing only what changed."""
 
 import contextlib
-import errno
 import functools
 import json
-import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
-from pipeline import swap
-from pipeline.core import resources
-from pipeline.core.errors import UserError
-from pipeline.core.workspace import CALIBRATION, ITEMS, REFERENCE_TABLES, Workspace
+from pipeline.core import locks, resources, unlisted
+from pipeline.core.errors import DamagedStaging, UserError
+from pipeline.core.output import Output
+from pipeline.core.scratch import clear_leftovers, remove_if_empty, scratch
+from pipeline.core.workspace import CALIBRATION, REFERENCE_TABLES, Workspace, marts_output, site_output, staged_output
 from pipeline.stage import cache, workers
+from pipeline.stage.published import VOCABULARY_TABLES, with_settings
 from pipeline.stage.scan import RawFile, digest, scan, scan_workspace
-
-_DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS)
 
 
 def build(workspace: Workspace, full: bool = False, scheduler: str | None = None) -> None:
     workspace.require_raw()
+    staged, marts = staged_output(workspace.staged), marts_output(workspace.marts)
     inputs = Inputs(workspace, scan_workspace(workspace.raw))
+    unlisted.recover_marts(marts.folder)
+    for folder in (marts.folder.parent, marts.folder, staged.folder):
+        clear_leftovers(folder)
     if not full and _is_current(workspace, inputs):
         click.echo("Nothing has changed since the last build.", err=True)
         return
-    workspace.staged.mkdir(exist_ok=True)
     with _lock(workspace) as has_waited:
         if has_waited:
             inputs = Inputs(workspace, scan_workspace(workspace.raw))
-        (workspace.staged / cache.BUILT).unlink(missing_ok=True)
-        swap.recover(workspace.marts)
         try:
-            batches = build_into(workspace, inputs, None if full else workspace.staged, scheduler)
+            with marts.replacing(at_once=True) as folder:
+                batches = build_into(staged, folder, inputs, None if full else staged.folder, scheduler)
         except DamagedStaging:
             click.echo("staged/ is damaged, so everything is read again.", err=True)
-            batches = build_into(workspace, inputs, None, scheduler)
-        cache.sweep(workspace.staged, batches)
+            with marts.replacing(at_once=True) as folder:
+                batches = build_into(staged, folder, inputs, None, scheduler)
+        names = [path.name for batch in batches for path in (batch.receipt, *batch.outputs())]
         made = {
-            "staged": [path for batch in batches for path in (batch.receipt, *batch.outputs())],
-            "marts": [path for path in workspace.marts.iterdir() if path.is_file()],
-            f"marts/{ITEMS}": list((workspace.marts / ITEMS).glob("*")),
+            "staged": cache.describe(staged.folder, names),
+            "marts": cache.describe(marts.folder, [name for name in marts.files() if not name.endswith(".wal")]),
         }
-        record = {
-            "inputs": inputs.fingerprint(),
-            "made": {name: cache.describe(paths) for name, paths in made.items()},
-        }
-        (workspace.staged / cache.BUILT).write_text(json.dumps(record), encoding="utf-8")
+        with scratch(staged.folder) as new:
+            (new / cache.BUILT).write_text(json.dumps({"inputs": inputs.fingerprint(), "made": made}), encoding="utf-8")
+            staged.add(new, [cache.BUILT], staged.files())
+        staged.keep_only([*names, cache.BUILT])
+
+
+def clean(workspace: Workspace) -> int:
+    """Deletes what floorboard generated in the workspace, and returns the number of files."""
+    workspace.require_raw()
+    with _lock(workspace):
+        outputs = marts_output(workspace.marts), staged_output(workspace.staged), site_output(workspace.site)
+        n_files = sum((output.folder / name).exists() for output in outputs for name in output.files())
+        clear_leftovers(workspace.root)
+        for output in outputs:
+            output.keep_only([])
+    (workspace.staged / cache.LOCK).unlink(missing_ok=True)
+    remove_if_empty(workspace.staged)
+    return n_files
 
 
 class Inputs:
@@ -64,73 +77,66 @@ class Inputs:
         self.reference = [find(name) for name in REFERENCE_TABLES]
         self.calibration = find(CALIBRATION)
         known = {file.name for file in (*self.reference, self.calibration)}
-        self.files = [file for file in files if file.area != "reference" or file.name not in known]
+        self.files = with_settings(
+            [file for file in files if file.area != "reference" or file.name not in known], self.reference
+        )
 
     def fingerprint(self) -> str:
         code = cache.code_version(resources.PACKAGE, resources.SQL)
         return digest(code, [file.stamp for file in (*self.reference, self.calibration, *self.files)])
 
 
-class DamagedStaging(UserError):
-    pass
-
-
 def build_into(
-    target: Workspace, inputs: Inputs, reuse: Path | None, scheduler: str | None = None
+    staged: Output, marts: Path, inputs: Inputs, reuse: Path | None, scheduler: str | None = None
 ) -> list[cache.Batch]:
-    """Stages in the target whatever `reuse` doesn't hold already, and replaces the target's marts."""
-    target.staged.mkdir(exist_ok=True)
-    kept, new = cache.plan(inputs.files, inputs.reference, target.staged.absolute(), reuse)
+    """Stages whatever `reuse` doesn't hold already, and writes the marts into an empty folder."""
     is_long = len(inputs.files) > 1000 or sum(file.size for file in inputs.files) > 10**8
     progress = functools.partial(click.progressbar, file=sys.stderr, hidden=not (is_long and sys.stderr.isatty()))
-    with progress(length=sum(len(batch.files) for batch in new), label="Reading ", show_pos=True) as bar:
-        for batch in workers.stage_all(new, scheduler):
-            bar.update(len(batch.files))
+    with scratch(staged.folder) as folder:
+        batches, new = cache.plan(inputs.files, inputs.reference, folder, reuse)
+        ours = staged.files()
+        with progress(length=sum(len(batch.files) for batch in new), label="Reading ", show_pos=True) as bar:
 
-    import duckdb
+            def stage(wanted: list[cache.Batch]) -> None:
+                for batch in workers.stage_all(wanted, scheduler):
+                    staged.add(folder, [path.name for path in (*batch.outputs(), batch.receipt)], ours)
+                    batches.append(batch._replace(folder=str(staged.folder)))
+                    bar.update(len(batch.files))
+
+            published = [batch for batch in new if batch.files[0].area == "reported"]
+            stage([batch for batch in new if batch.files[0].area != "reported"])
+            known = tuple(
+                str(p) for batch in batches for p in batch.outputs() if cache.table_of(p) in VOCABULARY_TABLES
+            )
+            stage([batch._replace(vocabulary=known) for batch in published])
 
     from pipeline.marts.steps import STEPS
     from pipeline.marts.write import write_marts
 
-    staged = [path for batch in (*kept, *new) for path in batch.outputs()]
-    try:
-        with swap.replacing(target.marts) as folder, progress(length=len(STEPS), label="Building") as bar:
-            write_marts(staged, Path(inputs.calibration.path), folder, lambda: bar.update(1))
-    except duckdb.InterruptException:
-        raise KeyboardInterrupt from None
-    except duckdb.Error as error:
-        cause = str(error).splitlines()[0]
-        if isinstance(error, duckdb.OutOfMemoryException):
-            raise UserError(f"{cause}. Allow more with, for example, FLOORBOARD_MEMORY=8GB.") from None
-        if any(os.strerror(n) in cause for n in _DISK_ERRORS):
-            raise UserError(f"the marts could not be written, and are as they were: {cause}") from None
-        if kept:
-            raise DamagedStaging(f"{reuse} is damaged ({cause}). Run `floorboard build --full`.") from error
-        raise
-    return [*kept, *new]
+    files = [path for batch in sorted(batches, key=lambda batch: batch.files[0].name) for path in batch.outputs()]
+    with progress(length=len(STEPS), label="Building") as bar:
+        write_marts(files, Path(inputs.calibration.path), marts, lambda: bar.update(1))
+    return batches
 
 
 def _is_current(workspace: Workspace, inputs: Inputs) -> bool:
     try:
         record = json.loads((workspace.staged / cache.BUILT).read_bytes())
         is_intact = all(cache.is_intact(workspace.root / name, made) for name, made in record["made"].items())
-        return is_intact and record["inputs"] == inputs.fingerprint() and not swap.has_debris(workspace.marts)
+        return is_intact and record["inputs"] == inputs.fingerprint()
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return False
 
 
 @contextlib.contextmanager
 def _lock(workspace: Workspace) -> Iterator[bool]:
-    """Yields whether another build had to finish first. The system releases the lock if we are killed."""
-    import filelock
-
-    lock, has_waited = filelock.FileLock(workspace.staged / cache.LOCK), False
+    """Yields whether another build had to finish first."""
+    workspace.staged.mkdir(exist_ok=True)
     try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
+        lock, has_waited = locks.acquire(workspace.staged / cache.LOCK), False
+    except TimeoutError:
         click.echo("Another build is running in this workspace. Waiting for it to finish.", err=True)
-        lock.acquire()
-        has_waited = True
+        lock, has_waited = locks.acquire(workspace.staged / cache.LOCK, wait=True), True
     try:
         yield has_waited
     finally:

@@ -9,8 +9,8 @@ create macro normalize_points(points, chance) as points * 100 / (100 - chance);
 
 create macro clamp_if(clamp, normalized) as case when clamp and normalized < 0 then 0 else normalized end;
 
--- Floating-point sums depend on the order in which threads finish. Decimal sums do not.
-create macro exact_sum(x) as sum(try_cast(x as decimal(38, 12)))::double;
+-- Floating-point sums depend on the order in which threads finish. Decimal sums do not, but must not overflow.
+create macro exact_sum(x) as if(max(abs(x)) < 1e18, sum(try_cast(x as decimal(30, 12)))::double, sum(x));
 
 -- The standard error that the harness gives a mean of n outcomes of 0 or 1.
 create macro binomial_stderr(p, n) as case when n > 1 and p between 0 and 1 then sqrt(p * (1 - p) / (n - 1)) end;

@@ -12,13 +12,13 @@ select
     (select count(*) from dim_log) as n_logs,
     (select count(*) from mart_reported) as n_reported
 from (
-    select hash(run_id, task, metric, filter, value, stderr, n_shot, n_samples) as row_hash from stg_metric
+    select hash(t) as row_hash from stg_metric as t
     union all select hash(t) from stg_run as t
     union all select hash(t) from stg_submission as t
     union all select hash(t) from stg_typed_score as t
     union all select hash(t) from stg_item_total as t
-    union all select hash(t) from stg_cell as t
-    union all select hash(t) from stg_sidecar as t
+    union all select hash(t) from stg_log as t
+    union all select hash(t) from stg_reported as t
     union all select hash(t) from stg_card as t
     union all select hash(t) from stg_problem as t
     union all select hash(t) from ref_chance_floors as t

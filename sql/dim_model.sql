@@ -9,17 +9,36 @@ with models as (
     union select model from ref_models where not regexp_matches(model, '[*?[]')
 ),
 
--- An exact name beats a glob, and a longer glob a shorter one. An adapter or a quantisation keeps its base's line.
+-- An adapter or a quantisation keeps its base's line.
+names as (
+    select model, lower(model) as lowered, lower(regexp_replace(model, '(\+| \().*', '')) as base from models
+),
+
+patterns as (
+    select line, lower(model) as pattern, regexp_extract(pattern, '^[^*?[\\]*') as start from ref_models
+),
+
+-- A name meets only the globs that start as it does, or each model would meet each line.
+matches as (
+    select model, line from names inner join patterns on lowered = pattern
+    union
+    select model, line from names inner join patterns on base = pattern
+    union
+    select model, line
+    from (select *, base[:n] as start from names, (select distinct length(start) as n from patterns where start <> pattern))
+    inner join (from patterns where start <> pattern) using (start)
+    where base glob pattern
+),
+
+-- An exact name beats a glob, and a longer glob a shorter one.
 lines as (
     select
-        models.model,
+        matches.model,
         ref_models.* exclude (model),
-        (models.model = ref_models.model, not regexp_matches(ref_models.model, '[*?[]'), length(ref_models.model), line)
+        (matches.model = ref_models.model, not regexp_matches(ref_models.model, '[*?[]'), length(ref_models.model), line)
             as fit
-    from (select model, lower(model) as lowered, lower(regexp_replace(model, '(\+| \().*', '')) as base from models)
-        as models
-    inner join (select *, lower(model) as pattern from ref_models) as ref_models
-        on lowered = pattern or base glob pattern
+    from matches
+    inner join ref_models using (line)
 ),
 
 -- arg_max passes over nulls, so each column comes from the best line that fills it.

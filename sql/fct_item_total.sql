@@ -63,4 +63,6 @@ left join reported
     and reported.task = totals.task
     and reported.written_metric = totals.metric
     and (reported.filter_no = totals.filter_no or reported.written_filter = logged_filter)
+-- A file may spell one task in two ways.
+qualify row_number() over (partition by source_file, logged_filter, totals.metric order by position, reported.value) = 1
 order by source_file, logged_filter, totals.metric

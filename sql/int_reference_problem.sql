@@ -64,6 +64,15 @@ near_misses as (
     where length(letters) > 3
     group by letters
     having count(*) > 1
+),
+
+narrowed_views as (
+    select 'reference/boards.toml', 'info', 'wide_view_cut',
+        format('the {} board has {:,} benchmarks, and its wide view and CSV show {:,}. mart_benchmark has them all.',
+            board, count(*), count(*) filter (is_shown))
+    from int_wide_column
+    group by board
+    having not bool_and(is_shown)
 )
 
 from fractions
@@ -73,3 +82,4 @@ union all from second_cards
 union all from stale_prices
 union all from unexplained_prices
 union all from near_misses
+union all from narrowed_views

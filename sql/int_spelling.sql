@@ -23,7 +23,9 @@ renamed as (
         unaliased.metric as written_metric,
         unaliased.filter as written_filter,
         unaliased.is_group,
-        coalesce(replace(old.task, '*', full_task[length(old.old_task):]), full_task) as task,
+        coalesce(
+            nullif(replace(old.task, '*', full_task[length(old.old_task):]), ''), nullif(full_task, ''), unaliased.task
+        ) as task,
         coalesce(old.metric, nullif(lower(unaliased.metric), '')) as metric,
         coalesce(old.filter, nullif(lower(unaliased.filter), '')) as filter
     from unaliased

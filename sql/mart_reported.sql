@@ -22,9 +22,11 @@
 with named as (
     select
         cells.* replace (coalesce(int_alias.model, cells.model) as model),
+        row_number() over (order by source_file, position) as reported_id,
+        held_back is not distinct from 'repeated_name' as is_repeated,
         -- acc beside acc_norm is another measurement, not a disagreement.
         if(cells.metric in ('acc', 'acc_norm'), nullif(cells.metric, protocol.metric), null) as other_metric
-    from int_reported_cell as cells
+    from stg_reported as cells
     left join int_alias on int_alias.alias = lower(cells.model)
     left join (
         select benchmark, arg_min(metric, line) as metric from ref_recipes group by benchmark
@@ -57,7 +59,10 @@ select
             verified_at desc nulls last, reported_id
     ) = 1 as is_current,
     count(distinct score) over same_score as n_values,
-    held_back,
+    case held_back
+        when 'looks_normalized' then 'looks already normalised'
+        when 'repeated_name' then 'its name repeats with another value'
+    end as held_back,
     params,
     source_file,
     line

@@ -75,6 +75,10 @@ def samples(outcomes, metric="acc", **fields):
     return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def packaged(name):
     return (REPO / "raw/reference" / name).read_text(encoding="utf-8")
 

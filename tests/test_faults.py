@@ -1,5 +1,7 @@
 """A build is atomic and repeatable, whatever happens to it."""
 
+import errno
+import fcntl
 import gzip
 import os
 import random
@@ -14,24 +16,21 @@ import time
 import duckdb
 import filelock
 import pytest
-from helpers import Space, packaged, results, samples, spawn, typed
+from helpers import Space, packaged, results, run, samples, snapshot, spawn, typed
 
-from pipeline import swap
+from pipeline.core import output
 from pipeline.marts import sqlfile
-from pipeline.stage import batch, cache
+from pipeline.stage import batch, cache, workers
+from pipeline.stage.scan import scan_workspace
 
 
 def run_file(model, score):
     return results(model, {"hellaswag": score, "piqa": 0.6, "arc_easy": score / 2})
 
 
-def snapshot(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
 def assert_tidy(space):
     assert sorted(path.name for path in space.root.iterdir()) == ["marts", "raw", "staged"]
-    assert not list(space.root.glob("staged/partial-*"))
+    assert not list(space.root.glob("*/.floorboard-*/"))
 
 
 def assert_equals_a_full_build(space, tmp_path):
@@ -40,7 +39,7 @@ def assert_equals_a_full_build(space, tmp_path):
     shutil.copytree(space.root / "raw", fresh / "raw")
     fresh = Space(fresh).build()
     assert space.csv_files() == fresh.csv_files()
-    assert space.sql("from dim_build") == fresh.sql("from dim_build")
+    run("diff", "--tables", space.root, fresh.root)
 
 
 @pytest.fixture
@@ -76,9 +75,12 @@ def test_incremental_equals_full_after_any_changes(space, tmp_path, seed, monkey
             }
         ),
         lambda: (space.root / "raw/reference/chance_floors.csv").unlink(missing_ok=True),
+        lambda: space.write({"reported/t.csv": f"model,piqa,Owl\nm0,{rng.randrange(50, 99)},40\n"}),
+        lambda: space.write({"reported/t.toml": rng.choice(["shots = 5", "shots = ", "skip = true"])}),
+        lambda: space.write({"cards/c.md": f"---\nid: b{rng.randrange(9)}\nname: Owl\n---\n"}),
     ]
     for _ in range(3):
-        for change in rng.sample(changes, 4):
+        for change in rng.sample(changes, 6):
             change()
         assert_equals_a_full_build(space.build(), tmp_path)
 
@@ -91,6 +93,18 @@ def test_nothing_is_redone_when_nothing_changed_but_an_edit_that_keeps_size_and_
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert path.stat().st_size == before.st_size
     assert space.build().cells("m0")["piqa"]["score"] == 90
+
+
+def test_only_what_a_change_touches_is_read_again(space, monkeypatch):
+    space.write({"reported/t.csv": "model,piqa,Owl\nm0,70,40\n"}).build()
+    read, read_file = [], batch.read_file
+    monkeypatch.setattr(
+        batch, "read_file", lambda path, *others: (read.append(os.path.basename(path)), read_file(path, *others))
+    )
+    space.write({"runs/new.json": run_file("new", 0.5)}).build()
+    assert read == ["new.json"]
+    space.write({"cards/c.md": "---\nid: wise\nname: Owl\n---\n"}).build()
+    assert read[1:] == ["c.md", "t.csv"] and "wise" in space.cells("m0", "published")
 
 
 def test_a_file_still_being_written_waits_for_the_next_build(space, monkeypatch):
@@ -146,6 +160,23 @@ def test_a_failed_key_check_keeps_the_old_marts(space, monkeypatch):
     assert_tidy(space)
 
 
+def test_our_own_error_is_not_blamed_on_the_staged_files(space, monkeypatch):
+    load = sqlfile.load
+    monkeypatch.setattr(
+        sqlfile,
+        "load",
+        lambda name: load(name)._replace(select="select error('a slip')") if name == "dim_run" else load(name),
+    )
+    message = space.write({"runs/new.json": run_file("new", 0.5)}).run("build", status=2).stderr
+    assert "floorboard itself failed" in message and "a slip" in message and "damaged" not in message
+
+
+@pytest.mark.parametrize(("limit", "said"), [("8", "with its unit"), ("lots", "with its unit"), ("1MB", "Allow more")])
+def test_a_bad_memory_limit_is_explained(space, monkeypatch, limit, said):
+    monkeypatch.setenv("FLOORBOARD_MEMORY", limit)
+    assert said in space.run("build", "--full", status=2).stderr
+
+
 def test_a_build_killed_at_any_moment_leaves_old_or_new_marts(space):
     versions = [run_file("m0", 0.3), run_file("m0", 0.9)]
     states = [space.csv_files()]
@@ -172,7 +203,7 @@ def test_a_build_killed_at_any_moment_leaves_old_or_new_marts(space):
 def test_ctrl_c_while_the_marts_are_written(space, delay):
     before = space.csv_files()
     process = spawn("build", "--full", "-C", space.write({"runs/new.json": run_file("new", 0.5)}).root)
-    while not (space.root / ".marts.new/floorboard.duckdb").exists() and process.poll() is None:
+    while not list(space.root.glob(".floorboard-*/new/*.duckdb")) and process.poll() is None:
         time.sleep(0.005)
     time.sleep(delay)
     process.send_signal(signal.SIGINT)
@@ -195,12 +226,42 @@ def test_a_full_disk(space, room):
     assert_tidy(space)
 
 
-def test_without_an_atomic_exchange_a_kill_between_the_renames_is_recovered(space, monkeypatch):
-    monkeypatch.setattr(swap, "exchange", lambda *_: False)
-    (space.root / "marts").rename(space.root / ".marts.old")
-    assert "m5" in space.run("show", "--board", "all").stdout
+def test_rebuilds_beside_an_open_database_on_nfs(space, monkeypatch):
+    """NFS can't exchange folders, and renames an open file to .nfsXXXX when it is deleted."""
+    unlink, held = os.unlink, (space.root / "marts/floorboard.duckdb").stat().st_ino
+
+    def silly_unlink(path, *, dir_fd=None):
+        status = os.lstat(path, dir_fd=dir_fd)
+        if (status.st_ino, status.st_nlink) != (held, 1):
+            return unlink(path, dir_fd=dir_fd)
+        if ".nfs" in str(path):
+            raise OSError(errno.EBUSY, "Device or resource busy")
+        return os.rename(path, os.path.join(os.path.dirname(path), ".nfs0001"), src_dir_fd=dir_fd, dst_dir_fd=dir_fd)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(output, "exchange", lambda *_: False)
+        patch.setattr(os, "unlink", silly_unlink)
+        for name in ("first", "second"):
+            assert space.write({f"runs/{name}.json": run_file(name, 0.5)}).build().row(name)["status"] == "ranked"
+        assert list(space.root.glob(".floorboard-*/*/.nfs0001"))
+    assert "Nothing has changed" in space.run("build").stderr
+    assert_tidy(space)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("number", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP], ids=errno.errorcode.get)
+def test_a_file_system_without_flock(space, monkeypatch, number):
+    def refuse(*_):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr(fcntl, "flock", refuse)
     assert space.write({"runs/new.json": run_file("new", 0.5)}).build().row("new")["status"] == "ranked"
     assert_tidy(space)
+
+
+def test_an_old_write_ahead_log_goes_with_its_database(space):
+    (space.root / "marts/floorboard.duckdb.wal").write_bytes(b"an analyst's unfinished change")
+    assert not (space.build("--full").root / "marts/floorboard.duckdb.wal").exists()
 
 
 def test_a_second_build_waits_and_an_open_database_blocks_nothing(space):
@@ -254,6 +315,23 @@ def test_local_workers_give_the_same_marts(space, monkeypatch):
     before = space.csv_files()
     monkeypatch.setattr("pipeline.stage.workers._WORTH_WORKERS_BYTES", 0)
     assert space.build("--full").csv_files() == before
+
+
+def test_a_cluster_forgets_each_finished_batch_so_that_a_lost_worker_costs_none(space):
+    import distributed
+
+    files = scan_workspace(space.root / "raw")
+    batches = [cache.Batch(str(space.root / "staged"), "", str(n), [file]) for n, file in enumerate(files)]
+    options = {"n_workers": 1, "processes": False, "dashboard_address": None, "host": "127.0.0.1"}
+    with distributed.LocalCluster(**options) as cluster:
+        staging = workers.stage_all(batches, cluster.scheduler_address)
+        for _ in batches:
+            next(staging)
+        deadline = time.monotonic() + 30
+        while cluster.scheduler.tasks and time.monotonic() < deadline:
+            time.sleep(0.01)
+        assert not cluster.scheduler.tasks
+        staging.close()
 
 
 def test_a_cluster_gives_the_same_marts_even_if_a_worker_is_killed(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """Every input to the parsers that we wrote gives a result or a problem."""
 
 import contextlib
+import io
 import json
 
 from hypothesis import given
@@ -11,12 +12,11 @@ from pipeline.core.errors import BadFile
 from pipeline.read.lm_eval.command import NotExact, parse_command
 from pipeline.read.lm_eval.console import read_console
 from pipeline.read.lm_eval.model_args import identify, parse_model_args
-from pipeline.read.lm_eval.results import read_results
-from pipeline.read.published.grids import read_tables
 from pipeline.read.published.labels import Vocabulary
-from pipeline.read.published.scores import _File
-from pipeline.read.published.settings import Sidecar
-from pipeline.schema.staged import STAGED, Cell, Rows
+from pipeline.read.published.scores import read_published
+from pipeline.read.recognise import read_run_file
+from pipeline.read.rows import Rows
+from pipeline.schema.staged import STAGED, Problem, Reported
 from pipeline.stage.validate import flatten
 
 
@@ -149,7 +149,7 @@ JSON = st.recursive(
 def test_results_files(top, task):
     rows = Rows("runs/r.json")
     with contextlib.suppress(BadFile):
-        read_results(json.dumps({"results": {"a": {"acc,none": 0.5} | task}} | top).encode(), rows)
+        read_run_file(io.BytesIO(json.dumps({"results": {"a": {"acc,none": 0.5} | task}} | top).encode()), rows)
     assert_can_be_staged(rows)
 
 
@@ -195,17 +195,10 @@ def test_score_tables(case):
     suffix, text = case
     start = {"csv": "Model,MMLU\n", "md": "|Model|MMLU|\n|-|-|\n|", "html": "<table><tr><td>"}[suffix]
     for content in (text, start + text):
-        rows, problems = Rows(f"reported/t.{suffix}"), []
-        try:
-            read_tables(content.encode(), rows)
-        except BadFile:
-            continue
-        tables = {}
-        for cell in rows.tables[Cell]:
-            tables.setdefault(cell.table_no, []).append((cell.row_no, cell.column_no, cell.text, cell.link, cell.line))
-        file = _File(rows.source_file, "t.toml", FewBenchmarks(), problems)
-        numbers = file.read([(number, "", "", cells) for number, cells in tables.items()], Sidecar("{}"))
-        assert numbers or problems
+        rows = Rows(f"reported/t.{suffix}")
+        with contextlib.suppress(BadFile):
+            read_published(io.BytesIO(content.encode()), rows, None, FewBenchmarks())
+            assert rows.of(Reported) or rows.of(Problem)
 
 
 @given(st.integers(0, 10**9), st.integers(0, 99))

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from pipeline.marts.python.top_three import first_trio
+from pipeline.stats.factors import FactorModel
 
 CHANCES = {"hellaswag": 25, "arc_easy": 25, "arc_challenge": 25, "piqa": 50}
 
@@ -169,3 +170,16 @@ def test_the_trio_search_agrees_with_trying_every_trio(benchmarks):
     trios = itertools.combinations(range(len(benchmarks)), 3)
     sharing = [trio for trio in trios if len(benchmarks[trio[0]] & benchmarks[trio[1]] & benchmarks[trio[2]]) >= 3]
     assert first_trio(benchmarks) == min(sharing, key=lambda trio: trio[::-1], default=())
+
+
+def test_the_factor_model_recovers_hidden_scores_among_many_benchmarks_and_its_intervals_hold():
+    rng = np.random.default_rng(0)
+    logits = rng.normal(size=(200, 3)) @ rng.normal([[0.6], [0], [0]], 0.25, (3, 400)) + rng.normal(0, 0.5, 400)
+    truth = 100 / (1 + np.exp(-logits - rng.normal(0, 0.2, logits.shape)))
+    is_hidden = rng.random(truth.shape) < 0.5
+    scores = np.where(is_hidden, np.nan, truth)
+    fit = FactorModel.fit(scores).estimate(scores, np.full(400, 1 / 400))
+    unavoidable = np.abs(100 / (1 + np.exp(-logits)) - truth)[is_hidden].mean()
+    assert np.abs(fit.score - truth)[is_hidden].mean() < 1.1 * unavoidable
+    assert 0.93 < ((fit.low <= truth) & (truth <= fit.high))[is_hidden].mean() < 0.98
+    assert (np.abs(fit.score.mean(axis=1) - truth.mean(axis=1)) <= fit.margin).mean() > 0.9

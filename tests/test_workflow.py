@@ -11,7 +11,7 @@ import time
 import tomllib
 
 import pytest
-from helpers import FLOORBOARD, REPO, Space, entry, packaged, results, run, samples, spawn, typed
+from helpers import FLOORBOARD, REPO, Space, entry, packaged, results, run, samples, snapshot, spawn, typed
 
 RESULTS = results("a/b", {"hellaswag": 0.5, "piqa": 0.5}, args=",token=hf_FAKE123")
 STAMP = "2025-01-02T03-04-05.000006"
@@ -26,10 +26,6 @@ sys.exit(3 if "--fail" in sys.argv else 0)
 """
 FLAGS = ["--model_args", "pretrained=a/b,token=hf_FAKE123", "--tasks", "hellaswag,piqa", "--output_path", "out"]
 COMMAND = "lm_eval " + " ".join(FLAGS)
-
-
-def tree(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 @pytest.fixture
@@ -51,7 +47,7 @@ def test_record_files_the_output_with_the_command_and_the_true_commit(tmp_path, 
     (checkout / "out").mkdir()
     (checkout / "out/earlier.json").write_text(json.dumps(results("a/earlier", {"piqa": 0.5})))
     space.run("record", "--architecture", "ssm", "--params", "1B", "--", *words)
-    filed = {path.name: content for path, content in tree(space.root / "raw").items()}
+    filed = {path.name: content for path, content in snapshot(space.root / "raw").items()}
     assert set(filed) == {"submission.toml", f"results_{STAMP}.json", f"samples_piqa_{STAMP}.jsonl"}
     assert b"hf_FAKE123" not in b"".join(filed.values())
     submission = tomllib.loads(filed["submission.toml"].decode())
@@ -70,13 +66,13 @@ def test_a_changed_harness_has_no_commit(tmp_path, checkout):
 def test_a_failed_or_interrupted_run_files_nothing_and_deletes_nothing(tmp_path, checkout):
     space, words = Space(tmp_path / "board"), [sys.executable, "-m", "lm_eval", *FLAGS]
     process = spawn("record", "-C", space.root, "--", *words, "--slow", start_new_session=True)
-    while len(tree(checkout / "out")) < 2 and process.poll() is None:
+    while len(snapshot(checkout / "out")) < 2 and process.poll() is None:
         time.sleep(0.05)
     os.killpg(process.pid, signal.SIGINT)
     process.communicate(timeout=30)
     assert process.returncode == 130
     space.run("record", "--", *words, "--fail", status=3)
-    assert (len(tree(space.root / "raw")), len(tree(checkout / "out"))) == (0, 2)
+    assert (len(snapshot(space.root / "raw")), len(snapshot(checkout / "out"))) == (0, 2)
 
 
 @pytest.mark.harness
@@ -100,11 +96,11 @@ def test_submit_redacts_its_copy_and_never_overwrites(tmp_path):
     original.write_text(json.dumps(RESULTS | {"configs": {"piqa": {"metadata": {"token": "hf_FAKE123"}}}}))
     for _ in range(2):
         space.run("submit", original, "--architecture", "ssm", "--command", COMMAND, "--harness-commit", "0.4.8")
-    filed = tree(space.root / "raw")
+    filed = snapshot(space.root / "raw")
     assert len(filed) == 4
     assert b"hf_FAKE123" not in b"".join(filed.values()) and "hf_FAKE123" in original.read_text()
     assert "expected a commit" in space.run("submit", original, "--harness-commit", "latest", status=2).stderr
-    assert tree(space.root / "raw") == filed
+    assert snapshot(space.root / "raw") == filed
 
 
 def test_submit_leaves_excluded_files_behind_and_never_merges_checkpoints(tmp_path):
@@ -134,14 +130,14 @@ def test_check_says_where_it_would_rank_or_how_to_mend_it_and_changes_nothing(tm
     command = "lm_eval --model_args pretrained=a/rival --tasks hellaswag,piqa"
     rival = typed("a/rival", {"hellaswag": 90, "piqa": 90}, architecture="rnn", command=command, harness_commit="0.4.8")
     space = Space(tmp_path / "board", {"runs/rival/submission.toml": rival}).build()
-    before, new = tree(space.root), Space(tmp_path / "new", {"results.json": RESULTS}).root / "raw"
+    before, new = snapshot(space.root), Space(tmp_path / "new", {"results.json": RESULTS}).root / "raw"
     assert "Add architecture" in space.run("check", new, status=1).stdout
     (new / "submission.toml").write_text(typed("a/b", {}, architecture="ssm", command=COMMAND))
     assert "- Add harness_commit" in space.run("check", new, "--format", "markdown", status=1).stdout
     (new / "submission.toml").write_text(typed("a/b", {}, architecture="ssm", command=COMMAND, harness_commit="0.4.8"))
     assert "a/b: rank 2 in pure" in space.run("check", new).stdout
     assert "a/rival: rank 1 in pure" in space.run("check", space.root / "raw/runs/rival").stdout
-    assert tree(space.root) == before
+    assert snapshot(space.root) == before
 
 
 def test_the_standard_command_runs_the_boards_benchmarks(tmp_path):
@@ -195,7 +191,7 @@ def test_diff_tells_a_score_from_a_floor(tmp_path):
     ).build()
     old = shutil.copy(tmp_path / "marts/floorboard.duckdb", tmp_path / "old.duckdb")
     assert run("diff", old, tmp_path).stdout == "No differences.\n"
-    shutil.rmtree(tmp_path / "raw/runs/gone")
+    shutil.rmsnapshot(tmp_path / "raw/runs/gone")
     space.write(board(a={"hellaswag": 85, "arc_easy": 40}, came={"piqa": 60}))
     space.write({"reference/chance_floors.csv": packaged("chance_floors.csv").replace("piqa,50", "piqa,40")}).build()
     rows = json.loads(run("diff", old, tmp_path, "--board", "all", "--format", "json").stdout)

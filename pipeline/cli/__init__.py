@@ -13,7 +13,7 @@ from pipeline.cli import boards, building, prices, statistics, submissions
 from pipeline.core.errors import UserError
 
 _SECTIONS = {
-    "Make boards": (building.rank, building.init, building.build),
+    "Make boards": (building.rank, building.init, building.build, building.clean),
     "Read and publish them": (
         boards.show,
         boards.explain,
@@ -46,12 +46,12 @@ class _Floorboard(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly, as `floorboard show | head` should
         except (UserError, OSError) as error:
-            from pipeline.core.secrets import redact
+            from pipeline.core.secrets import redact_shapes
 
             message = str(error)
             if isinstance(error, OSError) and error.strerror:
                 message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-            click.echo(f"error: {redact(message)}", err=True)
+            click.echo(f"error: {redact_shapes(message)}", err=True)
             ctx.exit(2)
 
 

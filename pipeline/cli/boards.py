@@ -11,15 +11,17 @@ from pipeline.cli.options import (
     FILE,
     FOLDER,
     board_option,
+    board_output,
     choice_options,
     digits_for,
     digits_option,
+    emit,
     format_option,
-    print_board,
     print_table,
     workspace_option,
 )  # fmt: skip
 from pipeline.core.errors import UserError
+from pipeline.core.output import write_file, write_files
 from pipeline.core.workspace import Workspace
 
 _SUFFIXES = {
@@ -38,7 +40,7 @@ def show(workspace: Workspace, style: str, digits: int | None, **chosen: Any) ->
     from pipeline.present.marts import Marts
 
     with Marts(workspace.root) as marts:
-        print_board(marts, style, digits, **chosen)
+        emit(*board_output(marts, style, digits, **chosen))
 
 
 @click.command()
@@ -103,6 +105,7 @@ def export(
     """
     from pipeline.present import export, records
     from pipeline.present.choice import H_SCORE, Choice, load_board, load_h_score
+    from pipeline.present.markers import write_between_markers
     from pipeline.present.marts import Marts
     from pipeline.present.table import render, wrap
 
@@ -124,8 +127,7 @@ def export(
         if style == "eee":
             files = records.eee_records(marts, board)
             if out:
-                for path, record in files.items():
-                    export.write_file(out / path, export.json_bytes(record))
+                write_files(out, {path: export.json_bytes(record) for path, record in files.items()})
                 return click.echo(f"Wrote {len(files)} records under {out}.", err=True)
             content = export.json_bytes(list(files.values()))
         elif style == "model-index":
@@ -139,9 +141,9 @@ def export(
     for note in table.notes if style not in ("markdown", "table", "eee", "model-index") else []:
         click.echo(wrap(note), err=True)
     if into:
-        export.write_between_markers(into, content.decode())
+        write_between_markers(into, content.decode())
     elif out:
-        export.write_file(out, content)
+        write_file(out, content)
     else:
         return click.echo(content, nl=False)
     return click.echo(f"Wrote {into or out}.", err=True)
@@ -205,7 +207,7 @@ def site(workspace: Workspace, out: Path | None) -> None:
     from pipeline.present.marts import Marts
     from pipeline.present.site.write import write_site
 
-    out = out or workspace.root / "site"
+    out = out or workspace.site
     with Marts(workspace.root) as marts:
         n_pages = write_site(marts, out)
     click.echo(f"Wrote {n_pages:,} pages. Open {out / 'index.html'}.")

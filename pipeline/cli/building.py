@@ -1,5 +1,6 @@
 """The commands that make marts."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,15 @@ from pipeline.cli.options import (
     EXISTING,
     FOLDER,
     board_option,
+    board_output,
     choice_options,
+    emit,
     format_option,
-    print_board,
     workspace_option,
 )
 from pipeline.core.errors import UserError
-from pipeline.core.workspace import Workspace
+from pipeline.core.output import MANIFEST
+from pipeline.core.workspace import Workspace, marts_output
 
 
 @click.command()
@@ -80,36 +83,43 @@ def rank(
     floorboard rank ./my-results
     floorboard rank ./my-results --common --exclude 'broken/*'
     """
-    from pipeline import scratch
+    from pipeline import loose
     from pipeline.present.marts import Marts
     from pipeline.present.terminal import problem_summary
 
-    own_output = out.resolve() if out else None
-    found = [
-        f
-        for f in scratch.loose_files(paths)
-        if not (Path(f.path).parent == own_output and f.name.endswith((".csv", ".parquet", ".duckdb")))
-    ]
-    files, unused = scratch.without(found, exclude)
+    found = loose.loose_files(paths)
+    if out:
+        generated = {out.resolve() / name for name in (*marts_output(out).files(), MANIFEST)}
+        names = {path.name for path in generated}
+        found = [f for f in found if os.path.basename(f.path) not in names or Path(f.path).resolve() not in generated]
+    files, unused = loose.without(found, exclude)
     for pattern in unused:
         click.echo(f"warning: --exclude {pattern} matches nothing.", err=True)
-    with scratch.scratch_build(None, files) as folder, Marts(folder) as marts:
-        if out:
-            scratch.keep_marts(folder, out)
+    with loose.scratch_build(None, files, out=out) as folder, Marts(folder) as marts:
         has_runs = marts.values("select n_runs from dim_build")[0] > 0
         advice = f"All are in {out / 'mart_problem.csv'}." if out else "--out DIR keeps them all in mart_problem.csv."
-        summary, _ = problem_summary(
-            marts, 8, ("error", "warning") if has_runs else ("error", "warning", "info"), advice
-        )
         if not has_runs:
-            click.echo(summary, err=True)
+            click.echo(problem_summary(marts, 8, ("error", "warning", "info"), "")[0], err=True)
             raise UserError(
                 "no harness results were found there. Give results files, logs with the printed "
                 "table, or their folders."
             )
-        print_board(marts, style, digits, **chosen)
+        board, notes = board_output(marts, style, digits, **chosen)
         if chosen["board"] == "all" and marts.values(
             "select 1 from mart_bracket where board = 'oll-v2' and avg is not null"
         ):
-            click.echo("These include Open LLM Leaderboard v2 tasks, which --board oll-v2 ranks.", err=True)
-        click.echo(summary, err=True)
+            notes.append("These include Open LLM Leaderboard v2 tasks, which --board oll-v2 ranks.")
+        notes.append(problem_summary(marts, 8, ("error", "warning"), advice)[0])
+    emit(board, notes)
+
+
+@click.command()
+@workspace_option
+def clean(workspace: Workspace) -> None:
+    """Delete the generated files, and none of yours.
+
+    These are the files that floorboard wrote in staged/, marts/ and site/.
+    """
+    from pipeline.build import clean
+
+    click.echo(f"Deleted {clean(workspace):,} generated files.")

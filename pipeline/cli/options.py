@@ -91,25 +91,33 @@ def digits_for(style: str, digits: int | None) -> int | None:
     return 2 if digits is None and style in ("table", "markdown", "latex") else digits
 
 
-def print_table(table: "Table", style: str, digits: int | None = None) -> None:
-    """Notes go to standard error where standard output is for a program."""
+def emit(result: str, notes: list[str]) -> None:
+    click.echo(result, nl=False)
+    for note in notes:
+        click.echo(note, err=True)
+
+
+def table_output(table: "Table", style: str, digits: int | None = None) -> tuple[str, list[str]]:
+    """What goes to standard output, and the notes for standard error where the former is for a program."""
     from pipeline.present.table import render, screen_width, wrap
 
-    click.echo(render(table, style, digits, screen_width() if sys.stdout.isatty() else None), nl=False)
-    for note in table.notes if style in ("csv", "json") else []:
-        click.echo(wrap(note), err=True)
+    notes = table.notes if style in ("csv", "json") else []
+    return render(table, style, digits, screen_width() if sys.stdout.isatty() else None), list(map(wrap, notes))
 
 
-def print_board(marts: "Marts", style: str, digits: int | None, **chosen: Any) -> None:
+def print_table(table: "Table", style: str, digits: int | None = None) -> None:
+    emit(*table_output(table, style, digits))
+
+
+def board_output(marts: "Marts", style: str, digits: int | None, **chosen: Any) -> tuple[str, list[str]]:
     from pipeline.present.choice import H_SCORE, Choice, load_board, load_h_score
     from pipeline.present.terminal import board_text, h_score_text
 
     choice, digits = Choice(**chosen), digits_for(style, digits)
     if choice.board == H_SCORE:
         table = load_h_score(marts, choice)
-        click.echo(h_score_text(table), nl=False) if style == "table" else print_table(table, style, digits)
-    elif style == "table":
-        click.echo(board_text(load_board(marts, choice), digits or 0), nl=False)
-    else:
-        board = load_board(marts, choice)
-        print_table(board.for_readers() if style == "markdown" else board.for_programs(), style, digits)
+        return (h_score_text(table), []) if style == "table" else table_output(table, style, digits)
+    board = load_board(marts, choice)
+    if style == "table":
+        return board_text(board, digits or 0), []
+    return table_output(board.for_readers() if style == "markdown" else board.for_programs(), style, digits)

@@ -31,7 +31,9 @@ def import_prices(file: Path, verified_at: str, workspace: Workspace) -> None:
         day = values.date(verified_at)
     except ValueError as error:
         raise UserError(f"--verified-at is {verified_at}, {error}.") from None
-    counts = import_prices(workspace, file, day)
+    counts, refusals = import_prices(workspace, file, day)
+    for refusal in refusals:
+        click.echo(f"warning: {file}: {refusal}, so it is not imported.", err=True)
     click.echo(
         f"prices.csv: {', '.join(f'{count:,} {what}' for what, count in counts.items())}. Now run `floorboard build`."
     )

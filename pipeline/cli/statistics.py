@@ -76,7 +76,7 @@ def calibrate(responses: Path, full_scores: Path, workspace: Workspace, out: Pat
 
     import numpy as np
 
-    from pipeline.present.export import write_file
+    from pipeline.core.output import write_file
     from pipeline.present.table import Table
     from pipeline.stats.calibrate import calibrate
 

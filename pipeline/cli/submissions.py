@@ -2,13 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from pipeline.cli.options import EXISTING, F, board_option, format_option, print_table, workspace_option
 from pipeline.core.errors import UserError
 from pipeline.core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from pipeline.submit.filing import Filed
 
 _ARCHITECTURES = click.Choice(["hybrid", "rnn", "ssm", "transformer"], case_sensitive=False)
 
@@ -27,10 +30,18 @@ def _submission_options(command: F) -> F:
     return command
 
 
-def _filed(workspace: Workspace, folder: Path) -> None:
+def _filed(workspace: Workspace, filed: "Filed") -> None:
     import shlex
 
+    folder = filed.folder
     click.echo(f"Filed in {folder}")
+    for name in filed.redacted:
+        click.echo(f"warning: a token or key is redacted in the copy of {name}. The original still has it.", err=True)
+    if filed.earlier_copy:
+        click.echo(
+            f"warning: the same results are already filed in {filed.earlier_copy}. Delete one of the two folders.",
+            err=True,
+        )
     where = [] if workspace.root == Path() else ["-C", str(workspace.root)]
     click.echo(f"See where it would rank: {shlex.join(['floorboard', 'check', *where, str(folder)])}", err=True)
 
@@ -103,15 +114,15 @@ def check(path: Path, workspace: Workspace, board: str | None, style: str) -> No
 
     PATH is its folder, inside raw/ or anywhere else. Exits with 1 if it can't be ranked or has an error.
     """
-    from pipeline import scratch
+    from pipeline import loose
     from pipeline.present.marts import Marts
     from pipeline.present.verdict import judge
 
     if not workspace.root.is_dir():
         raise UserError(f"{workspace.root} does not exist.")
-    files, own = scratch.with_submission(workspace, path)
+    files, own = loose.with_submission(workspace, path)
     with (
-        scratch.scratch_build(workspace, files, workspace.staged.absolute()) as folder,
+        loose.scratch_build(workspace, files, workspace.staged.absolute()) as folder,
         Marts(folder) as marts,
     ):
         verdict = judge(marts, marts.board(board), own)

@@ -1,4 +1,4 @@
-"""The two kinds of expected failure. Neither ever shows a traceback."""
+"""The kinds of expected failure. None ever shows a traceback."""
 
 import difflib
 from collections.abc import Iterable
@@ -6,6 +6,14 @@ from collections.abc import Iterable
 
 class UserError(Exception):
     """Wrong usage or invalid reference data: the command stops with status 2."""
+
+
+class DamagedStaging(UserError):
+    """A file in staged/ can't be read back."""
+
+
+class InternalError(UserError):
+    """A fault in floorboard itself."""
 
 
 class BadFile(Exception):

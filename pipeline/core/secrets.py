@@ -1,4 +1,7 @@
-"""Finds tokens and keys, which the harness copies into its output unredacted."""
+"""Finds tokens and keys, which the harness copies into its output unredacted.
+
+A secret is known by its shape (`hf_…`), by its name (`api_key=…`), or by the command that it is given to.
+"""
 
 import hashlib
 import re
@@ -10,73 +13,117 @@ WARNING = (
     "file itself: revoke it, and remove it before raw/ is published."
 )
 
-_WORDS = r"token|(?:api|subscription)?key|secret|passw(?:or)?d|credentials?|headers?|auth(?:orization)?"
-# The last word of a name, in snake_case or camelCase.
-_NAME = rf"(?:(?<![A-Za-z0-9])|(?<=[a-z])(?=[A-Z]))(?i:{_WORDS})"
-_VOCABULARY = re.compile(
-    r"(?i)(?<![a-z])(bos|eos|eot|pad|unk|sep|cls|mask|start|end|stop|prefix|per|max|new|sort|cache|text|label)[_-]$"
-)
-_HARMLESS = re.compile(r"(?i)true|false|none|null|lambda|redacted|\$\{?\w+\}?|")
-_ASSIGNED = re.compile(
-    rf"""(?:{_NAME}(?: ?= ?(?!-)|\\?["'] ?: ?)|--(?:[a-z]{{1,20}}[_-]){{0,2}}(?:{_WORDS}) +(?!-)"""
-    r"|\bwandb login +(?!-))"
-    r"""(?:(?P<quote>\\?["'])(?P<quoted>[^\n]{0,4096}?)(?P=quote)|(?P<braced>\{[^{}]{0,4096}\})"""
-    r"""|(?P<bare>(?:[\w-]{1,40}: ?)?(?:(?:Bearer|Basic|Token) )?"""
-    r"""(?:\$\{\w+\}|<[^<>]{1,80}>|(?:[^\s,"')}&;\\]|[&;](?![\s&]|$))+)))"""
+# By shape. These are safe to look for in any text, our own messages included.
+ISSUED = (
+    r"(?:hf_[A-Za-z0-9]{30,}|sk-[\w-]{0,20}[A-Za-z0-9]{20}[\w-]*|sk-(?:ant|proj|or)-[\w-]{20,}|gh[oprsu]_\w{30,}|"
+    r"github_pat_\w{20,}|glpat-[\w-]{20,}|AIza[\w-]{30,}|(?:AKIA|ASIA)[A-Z0-9]{16}|xox[abprs]-[\w-]{20,}|"
+    r"(?:gsk_|xai-|nvapi-|r8_|pplx-|wandb_v1_)[A-Za-z0-9][\w-]{0,40}[A-Za-z0-9]{24}[\w-]*|"
+    r"eyJ[\w-]{10,2000}\.eyJ[\w-]{10,}\.[\w-]{10,})"
 )
 _SHAPED = re.compile(
-    r"(?<![A-Za-z0-9])(?:hf_[A-Za-z0-9]{30,}|sk-[\w-]{0,20}[A-Za-z0-9]{20}[\w-]*|gh[pos]_\w{30,}|AIza[\w-]{30,})"
+    rf"(?<![A-Za-z0-9]){ISSUED}"
     r"|(?<![\w/.-])hf_(?=[a-z]{0,40}[A-Z0-9])[A-Za-z0-9]{16,}(?![\w/.-])|(?<=Bearer )[\w.~+/=-]{6,}"
-    r"|(?<=://)[^/\s:@,]{1,200}(?::(?!\d+/)[^\s,\"']{1,200})?(?=@)"
+    r"|(?<=://)[^/\s:@,\"\\]{1,200}(?::(?!\d+/)[^\s,\"'\\]{1,200})?(?=@)"
 )
-# A secret in a name runs to the next argument, or else to the underscore before the task.
+SHAPE_HINTS = (
+    *("hf_", "sk-", "ghp_", "gho_", "ghr_", "ghs_", "ghu_", "github_pat_", "glpat-", "aiza", "akia", "asia", "xox"),
+    *("gsk_", "xai-", "nvapi-", "r8_", "pplx-", "wandb_v1_", "eyj", "bearer ", "://"),
+)
+
+# By name: the last word of one, in snake_case or camelCase.
+_WORDS = (
+    r"(?:access|auth|api)?token|(?:api|subscription|access|secret|account)?key|secret|passw(?:or)?d|passphrase|"
+    r"credentials?|headers?|auth(?:orization)?|cookie|pat|sig|signature|jwt"
+)
+_NAME = rf"(?:(?<![A-Za-z0-9])|(?<=[a-z])(?=[A-Z]))(?i:{_WORDS})"
+_KEY = re.compile(rf"{_NAME}$")
+_VOCABULARY = re.compile(
+    r"(?i)(?<![a-z])(bos|eos|eot|pad|unk|sep|cls|mask|start|end|stop|prefix|per|max|new|next|sort|cache|text|label|"
+    r"answer|regex|function)[_-]$"
+)
+_VALUE = (
+    r"""(?:(?P<quote>\\?["'])(?P<quoted>[^\n]{0,4096}?)(?P=quote)|(?P<braced>\{[^{}]{0,4096}\})"""
+    r"""|(?P<bare>(?:[\w-]{1,40}: ?)?(?:(?:Bearer|Basic|Token) )?"""
+    r"""(?:\$\{\w+\}|<[^<>]{1,80}>|(?:[^\s,"')}&;\\]|[&;](?![\s&]|$|\w+=))+)))"""
+)
+_ASSIGNED = rf"""{_NAME}(?: ?= ?(?!-)|\\?["'] ?: ?)|[?&]code=|--(?:[a-z]{{1,20}}[_-]){{0,2}}(?:{_WORDS}) +(?!-)"""
+# Prose has colons too, so here either the name must be unmistakable or the value must look random.
+_LABELLED = (
+    r"(?<![A-Za-z0-9])(?:(?i:(?:api|access|auth|hf|hub|secret|private|subscription|session|client)[ _-]?"
+    r"(?:key|token|secret)|passw(?:or)?d|authorization|(?<![a-z] )cookie)|(?<=[A-Z0-9]_)(?:KEY|TOKEN|SECRET|PAT))"
+    rf""" ?:[ \t]*|{_NAME}:[ \t]*(?=["']?(?=[\w+/-]{{0,80}}\d)(?=[\w+/-]{{0,80}}[A-Za-z])[\w+/-]{{12}})"""
+)
+_LATER = r"(?:[^\n|;&]|\\\n){0,400}?\s"
+_GIVEN = (
+    rf"\bwandb login +(?:--\w+ +)*(?!-)|\bcurl\b{_LATER}(?:-[uU] *|--(?:proxy-)?user[ =])"
+    rf"|\b(?:login|sshpass)\b{_LATER}-p[ =]*|\becho +(?=[^\n|]{{1,300}}\|{_LATER}--(?:password-stdin|with-token))"
+)
+_NAMED = re.compile(f"(?:{_ASSIGNED}|{_LABELLED}|{_GIVEN}){_VALUE}")
+_HINTS = re.compile(
+    "|".join([*SHAPE_HINTS, "token|key|secret|pass|credential|header|auth|cookie|pat\\b|pat_|sig|jwt|code=|login|curl"])
+)
+
+_NO_VALUE = re.compile(r"(?i)true|false|none|null|lambda|redacted|\$\{?\w+\}?|")
+_PLACEHOLDER = re.compile(
+    r"(?i)(?:bearer )?(?:sk-|hf_)?(?:empty|dummy|fake|test|any(?:thing)?|unused|n/?a|no[_-]?key(?:[_-]required)?|"
+    r"not[_-]?(?:needed|used|required|set)|placeholder|change[_-]?me|ollama|lm-studio|x+|\*+|\.{3}|…|-|"
+    r"your[a-z_-]{0,40}|<[a-z _-]{1,60}>)(?:[_-](?:api[_-]?)?(?:key|token))?"
+)
+
+# A secret in a file's name runs to the next argument, or else to the underscore before the task.
 _IN_FILE_NAME = re.compile(
     rf"(?:{_NAME}__|https?:____)((?<=____)[^/,@]+(?=@)|"
     r"(?<!____)(?:[^/,]+(?=,)|(?:[a-z]{2,4}_)?[^/,_]+?(?=_|\.jsonl?|/|$)))"
-)
-_KEY = re.compile(rf"{_NAME}$")
-_HINTS = (
-    *("token", "key", "secret", "passw", "credential", "header", "auth", "login", "bearer", "@"),
-    *("hf_", "sk-", "ghp_", "gho_", "ghs_", "aiza"),
 )
 
 
 def may_hold_one(text: str) -> bool:
     """A quick test that spares most text the slow one."""
-    lowered = text.lower()
-    return any(hint in lowered for hint in _HINTS)
+    return bool(_HINTS.search(text.lower()))
 
 
-def _hide_assigned(found: re.Match[str]) -> str:
-    group = next(name for name in ("quoted", "braced", "bare") if found[name] is not None)
-    if _VOCABULARY.search(found.string[max(0, found.start() - 9) : found.start()]):
-        return found[0]
-    if _HARMLESS.fullmatch(found[group]):
-        return found[0]
-    start, end = (offset - found.start() for offset in found.span(group))
-    return found[0][:start] + ('{"' + REDACTED + '":""}' if group == "braced" else REDACTED) + found[0][end:]
+def _is_harmless(value: str) -> bool:
+    return bool(_NO_VALUE.fullmatch(value) or _PLACEHOLDER.fullmatch(value))
 
 
-def redact(text: str) -> str:
-    if not may_hold_one(text):
-        return text
-    return _SHAPED.sub(REDACTED, _ASSIGNED.sub(_hide_assigned, text))
+def is_secret_name(name: str) -> bool:
+    found = _KEY.search(name)
+    return bool(found and not _VOCABULARY.search(name[: found.start()]))
+
+
+def redact_shapes(text: str) -> str:
+    return _SHAPED.sub(lambda found: found[0] if _is_harmless(found[0]) else REDACTED, text)
+
+
+def redact(text: str, placeholders_too: bool = False) -> str:
+    """For text that a user wrote. Advice such as `key = "text"` would be taken for a secret."""
+
+    def hide(found: re.Match[str]) -> str:
+        group = next(name for name in ("quoted", "braced", "bare") if found[name] is not None)
+        if _VOCABULARY.search(text[max(0, found.start() - 12) : found.start()]):
+            return found[0]
+        if _NO_VALUE.fullmatch(found[group]) or (_is_harmless(found[group]) and not placeholders_too):
+            return found[0]
+        start, end = (offset - found.start() for offset in found.span(group))
+        return found[0][:start] + ('{"' + REDACTED + '":""}' if group == "braced" else REDACTED) + found[0][end:]
+
+    return redact_shapes(_NAMED.sub(hide, text)) if may_hold_one(text) else text
 
 
 def redact_data(value: Any) -> Any:
-    """The same for decoded JSON, where a secret's name is a key."""
+    """The same for decoded JSON, TOML or YAML, where a secret's name is a key."""
     if isinstance(value, dict):
-        return {key: REDACTED if _is_secret(str(key), item) else redact_data(item) for key, item in value.items()}
+        return {
+            redact_data(key): REDACTED if _is_secret(str(key), item) else redact_data(item)
+            for key, item in value.items()
+        }
     if isinstance(value, list):
         return [redact_data(item) for item in value]
     return redact(value) if isinstance(value, str) else value
 
 
 def _is_secret(key: str, value: object) -> bool:
-    found = _KEY.search(key)
-    if not found or _VOCABULARY.search(key[: found.start()]) or not value:
-        return False
-    return not _HARMLESS.fullmatch(str(value))
+    return is_secret_name(key) and bool(value) and not isinstance(value, float) and not _is_harmless(str(value))
 
 
 def redact_path(path: str) -> str:
@@ -84,11 +131,11 @@ def redact_path(path: str) -> str:
 
     def hide(found: re.Match[str]) -> str:
         is_vocabulary = _VOCABULARY.search(path[: found.start()])
-        if is_vocabulary or _HARMLESS.fullmatch(found[1]) or found[1].startswith(REDACTED):
+        if is_vocabulary or _is_harmless(found[1]) or found[1].startswith(REDACTED):
             return found[0]
         return found[0].removesuffix(found[1]) + REDACTED
 
-    if not may_hold_one(path):
+    if "____" not in path and not may_hold_one(path):
         return path
     parts = []
     for part, clean in zip(path.split("/"), _IN_FILE_NAME.sub(hide, path).split("/"), strict=True):

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import IO, Any, cast
 
 from pipeline.core.errors import BadFile
+from pipeline.core.secrets import redact
 
 MAX_FILE_BYTES = 128 * 2**20  # after decompression; samples logs are streamed and have no such limit
 MAX_SETTINGS_BYTES = 2**20
@@ -84,4 +85,4 @@ def parse_toml(text: str) -> dict[str, Any]:
             fix = "Put text that holds a backslash in single quotes."
         else:
             fix = 'Write key = "text" or key = 46.5, once each, with text in quotes and a decimal point.'
-        raise BadFile("invalid_toml", f"not valid TOML: {error}. {fix}") from error
+        raise BadFile("invalid_toml", f"not valid TOML: {redact(str(error))}. {fix}") from error

@@ -1,14 +1,21 @@
 """Numbers, dates and yes-or-no as people type them. Each parser raises ValueError with what it expected."""
 
 import datetime as dt
+import functools
 import math
 import re
 import unicodedata
 
 _SIZES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9, "t": 10**12}
 _DATE_FORMATS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
+_PLAIN_NUMBER = re.compile(r"[0-9]{1,15}(\.([0-9]{1,2}|[0-9]{4,}))?")  # which reads the same in every locale
 _YES = ("yes", "y", "true", "1", "1.0", "x", "✔", "✓", "wahr", "vrai")
 _NO = ("no", "n", "false", "0", "0.0", "✘", "✗", "falsch", "faux")
+
+
+def whole_characters(text: str) -> str:
+    """JSON can spell half a character, which no file or database can hold."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def tidy(text: str) -> str:
@@ -25,6 +32,8 @@ def slug(text: str) -> str:
 
 def number(text: str, decimal_comma: bool | None = None) -> float:
     """`decimal_comma` says how the rest of the file writes numbers, which settles 1,234."""
+    if _PLAIN_NUMBER.fullmatch(text):
+        return float(text)
     text = tidy(text).replace("−", "-").strip("'$% ")
     text = re.sub(r"(?<=\d)[ '’](?=\d{3}\b)", "", text)
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
@@ -45,7 +54,7 @@ def number(text: str, decimal_comma: bool | None = None) -> float:
 
 def uses_decimal_comma(cells: list[str]) -> bool | None:
     """What a file's unmistakable numbers say of its commas, if anything."""
-    if any(re.fullmatch(r"-?(\d+,(\d{1,2}|\d{4,})|0,\d+) ?%?", cell) for cell in cells):
+    if any("," in cell and re.fullmatch(r"-?(\d+,(\d{1,2}|\d{4,})|0,\d+) ?%?", cell) for cell in cells):
         return True
     return False if any(re.fullmatch(r"-?[\d,]+\.\d+ ?%?", cell) for cell in cells) else None
 
@@ -63,6 +72,7 @@ def count(text: str) -> int:
     return round(value)
 
 
+@functools.lru_cache(maxsize=4096)
 def date(text: str) -> dt.date:
     text = re.sub(r"[T ]\d\d?:\d\d.*", "", tidy(text))
     try:

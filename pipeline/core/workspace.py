@@ -4,8 +4,9 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from pipeline.core import resources
+from pipeline.core import resources, unlisted
 from pipeline.core.errors import UserError
+from pipeline.core.output import Output
 
 DATABASE = "floorboard.duckdb"
 ITEMS = "fct_item"  # the folder of item files, beside the database
@@ -20,6 +21,18 @@ REFERENCE_TABLES = (
     "recipes.csv",
     "task_aliases.csv",
 )
+
+
+def staged_output(folder: Path) -> Output:
+    return Output(folder, unlisted.staged_files)
+
+
+def marts_output(folder: Path) -> Output:
+    return Output(folder, unlisted.mart_files)
+
+
+def site_output(folder: Path) -> Output:
+    return Output(folder, unlisted.site_files)
 
 
 @dataclass(frozen=True)
@@ -37,6 +50,10 @@ class Workspace:
     @property
     def marts(self) -> Path:
         return self.root / "marts"
+
+    @property
+    def site(self) -> Path:
+        return self.root / "site"
 
     def reference(self, name: str) -> Path:
         """The workspace's own reference table, else the packaged one."""
@@ -62,6 +79,6 @@ class Workspace:
                 written.append(Path(shutil.copyfile(resources.DATA / name, target)))
         ignore = self.root / ".gitignore"
         if not ignore.exists():
-            ignore.write_text("/staged/\n/marts/\n/site/\n/.marts.*/\n", encoding="utf-8")
+            ignore.write_text("/staged/\n/marts/\n/site/\n", encoding="utf-8")
             written.append(ignore)
         return written

@@ -1,14 +1,14 @@
 """The in-memory database in which the steps run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 import duckdb
-import msgspec
 
-from pipeline.core.sqltext import identifier, literal, read_parquet
+from pipeline.core.sqltext import identifier, read_parquet
 from pipeline.marts import sqlfile
 from pipeline.schema.declare import SQL_TYPES, Row, columns
 from pipeline.schema.reference import REFERENCE
@@ -66,6 +66,12 @@ class Database:
 
     def _insert(self, table: str, row_type: type[Row], rows: Sequence[Row]) -> None:
         if rows:
-            shape = msgspec.json.encode([{c.name: SQL_TYPES[c.type] for c in columns(row_type)}]).decode()
-            select = f"select unnest(from_json(?, {literal(shape)}), recursive := true)"
-            self.connection.execute(f"insert into {table} {select}", [msgspec.json.encode(rows).decode()])
+            self.insert(table, {c.name: list(map(attrgetter(c.name), rows)) for c in columns(row_type)})
+
+    def insert(self, table: str, values: Mapping[str, Any]) -> None:
+        """`values` has a list or an array for each column."""
+        import pyarrow
+
+        self.connection.register("arrived", pyarrow.table(values))
+        self.connection.execute(f"insert into {table} by name from arrived")
+        self.connection.unregister("arrived")

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from pipeline.marts.database import Database
 from pipeline.marts.python.commands import check_commands
 from pipeline.marts.python.estimates import estimate_missing
+from pipeline.marts.python.exclusions import find_exclusions
 from pipeline.marts.python.reconstruct import reconstruct
 from pipeline.marts.python.top_three import find_top_three
-from pipeline.read.published.scores import read_reported
 
 STEPS: tuple[str | Callable[[Database], None], ...] = (
     # The rules
@@ -25,6 +25,8 @@ STEPS: tuple[str | Callable[[Database], None], ...] = (
     "int_recipe",
     "mart_price",
     # Runs and logs, and whose they are
+    "int_below",
+    find_exclusions,
     "int_submitted",
     "int_run",
     "fct_metric",
@@ -37,7 +39,6 @@ STEPS: tuple[str | Callable[[Database], None], ...] = (
     "dim_log",
     "fct_item_total",
     # Published numbers
-    read_reported,
     "mart_reported",
     "int_published_score",
     # Scores
@@ -63,6 +64,7 @@ STEPS: tuple[str | Callable[[Database], None], ...] = (
     "mart_estimate",
     "int_fair_avg",
     "mart_bracket",
+    "int_wide_column",
     # The H-Score
     "int_hscore_score",
     "int_hscore_order",

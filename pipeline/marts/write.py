@@ -11,22 +11,33 @@ import duckdb
 
 from pipeline import __version__
 from pipeline.core.errors import UserError
+from pipeline.core.output import share
 from pipeline.core.sqltext import FORMULA_STARTS, as_spreadsheet_text, identifier, literal
 from pipeline.core.workspace import DATABASE, ITEMS
 from pipeline.marts import sqlfile
 from pipeline.marts.database import Database
+from pipeline.marts.failure import diagnose, internal_error
 from pipeline.marts.steps import PUBLISHED, STEPS
 from pipeline.marts.wide import wide_view
 
 
 def write_marts(staged: list[Path], calibration: Path, folder: Path, on_step: Callable[[], None]) -> None:
+    try:
+        _write_marts(staged, calibration, folder, on_step)
+    except duckdb.InterruptException:
+        raise KeyboardInterrupt from None
+    except duckdb.Error as error:
+        raise diagnose(error, staged) from error
+
+
+def _write_marts(staged: list[Path], calibration: Path, folder: Path, on_step: Callable[[], None]) -> None:
     config: dict[str, Any] = {
-        "memory_limit": os.environ.get("FLOORBOARD_MEMORY", "2GB"),  # beyond it, tables spill to disk
         "temp_directory": str(folder / "spill"),
         "autoinstall_known_extensions": False,
     }
     with duckdb.connect(config=config) as connection:
         connection.execute("set enable_progress_bar = false")
+        _limit_memory(connection)
         connection.execute(f"create macro floorboard_version() as {literal(__version__)}")
         connection.execute(
             f"attach {literal(folder / DATABASE)} as marts (storage_version 'v1.2.0', row_group_size 32768)"
@@ -52,18 +63,25 @@ def write_marts(staged: list[Path], calibration: Path, folder: Path, on_step: Ca
             for write in writes:
                 write.result()
         _link_items(db.files_of("item"), folder / ITEMS)
-        connection.execute("use marts; begin")
+        connection.execute("use marts")
         for view in views:
             connection.execute(f"create view {view.name} as {view.select}")
             _comment(db, "view", view.name, view)
-        connection.execute("commit; use memory; checkpoint marts; detach marts")
+        connection.execute("use memory; checkpoint marts; detach marts")
     shutil.rmtree(folder / "spill", ignore_errors=True)
 
 
+def _limit_memory(connection: duckdb.DuckDBPyConnection) -> None:
+    limit = os.environ.get("FLOORBOARD_MEMORY", "").strip() or "2GB"  # beyond it, tables spill to disk
+    try:
+        connection.execute(f"set memory_limit = {literal(limit)}")
+    except duckdb.Error:
+        raise UserError(f"FLOORBOARD_MEMORY is {limit}, expected a size with its unit, such as 8GB.") from None
+
+
 def _publish(db: Database, table: sqlfile.SqlFile, folder: Path) -> None:
-    db.connection.execute(f"begin; create table marts.{table.name} as from {table.name}")
+    db.connection.execute(f"create table marts.{table.name} as from {table.name}")
     _comment(db, "table", f"marts.{table.name}", table)
-    db.connection.execute("commit")
     if table.name.startswith("mart_"):
         db.connection.execute(
             f"copy {table.name} to {literal(folder / f'{table.name}.parquet')} (write_bloom_filter false)"
@@ -75,7 +93,8 @@ def _comment(db: Database, kind: str, name: str, table: sqlfile.SqlFile) -> None
     comments = [f"comment on {kind} {name} is {literal(table.description)}"]
     for column in db.connection.sql(f"from {name}").columns:
         comments.append(f"comment on column {name}.{identifier(column)} is {literal(table.doc(column))}")
-    db.connection.execute(";".join(comments))
+    for start in range(0, len(comments), 100):  # until its commit, each comment keeps a copy of all the columns
+        db.connection.execute(";".join(["begin", *comments[start : start + 100], "commit"]))
 
 
 def _write_csv(db: Database, source: str, path: Path) -> None:
@@ -101,7 +120,7 @@ def _check(db: Database, table: sqlfile.SqlFile) -> None:
         )
     for fault, query in checks.items():
         if found := db.rows(f"{query} limit 1"):
-            raise UserError(f"{table.name} failed its check, so the marts are as they were: {fault}, at {found[0]}.")
+            raise internal_error(f"{table.name} failed its check: {fault}, at {found[0]}")
 
 
 def _link_items(files: list[Path], folder: Path) -> None:
@@ -109,7 +128,4 @@ def _link_items(files: list[Path], folder: Path) -> None:
     if files:
         folder.mkdir()
     for path in files:
-        try:
-            os.link(path, folder / path.name)
-        except OSError:  # a file system without hard links
-            shutil.copyfile(path, folder / path.name)
+        share(path, folder / path.name)

@@ -3,10 +3,7 @@
 import datetime as dt
 import io
 import json
-import re
-import tempfile
 from decimal import Decimal
-from pathlib import Path
 from typing import Any
 
 from pipeline.core.errors import UserError, did_you_mean
@@ -15,7 +12,6 @@ from pipeline.present.choice import Choice
 from pipeline.present.marts import Marts
 from pipeline.present.table import Table, printable, text_of
 
-MARKERS = re.compile(r"(<!-- *floorboard:(?:start|begin) *-->).*?(<!-- *floorboard:end *-->)", re.DOTALL)
 _MAX_SHEET_ROWS = 2**20 - 1
 
 
@@ -91,31 +87,6 @@ def as_parquet(table: Table, digits: int | None) -> bytes:
     out = io.BytesIO()
     frame.with_columns(pl.col(pl.Null).cast(pl.String)).write_parquet(out)
     return out.getvalue()
-
-
-def write_file(path: Path, content: bytes) -> None:
-    """A failure leaves what was there before."""
-    path = path.resolve()
-    if path.exists() and not path.is_file():
-        path.write_bytes(content)
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".floorboard-") as folder:
-        new = Path(folder, "new")
-        new.write_bytes(content)
-        if path.exists():
-            new.chmod(path.stat().st_mode)
-        new.replace(path)
-
-
-def write_between_markers(path: Path, markdown: str) -> None:
-    text = path.read_bytes().decode(errors="surrogateescape")
-    if len(MARKERS.findall(text)) != 1:
-        raise UserError(
-            f"{path} needs one pair of lines, <!-- floorboard:start --> and <!-- floorboard:end -->, to write between."
-        )
-    body = f"\n\n{markdown}\n".replace("\n", "\r\n" if "\r\n" in text else "\n")
-    write_file(path, MARKERS.sub(lambda found: found[1] + body + found[2], text).encode(errors="surrogateescape"))
 
 
 def json_bytes(data: Any) -> bytes:

@@ -5,7 +5,6 @@ from typing import Any
 
 import duckdb
 
-from pipeline import swap
 from pipeline.core.errors import UserError, did_you_mean
 from pipeline.core.sqltext import read_parquet
 from pipeline.core.workspace import DATABASE, ITEMS
@@ -24,8 +23,7 @@ _NO_ITEMS = "select '' source_file, 0 doc_id, '' doc_hash, '' \"filter\", '' met
 
 def find_database(place: Path) -> Path:
     """`place` is a workspace, a marts folder, or the database itself."""
-    marts = place / "marts"
-    for path in (place, marts / DATABASE, place / DATABASE, swap.previous(marts) / DATABASE):
+    for path in (place, place / "marts" / DATABASE, place / DATABASE):
         if path.is_file():
             return path
     raise UserError(f"there are no marts in {place.resolve()}. Run `floorboard build`, or name a workspace with -C.")
@@ -57,7 +55,7 @@ class Marts:
         return [row[0] for row in self.connection.execute(query, parameters).fetchall()]
 
     def add_items(self) -> None:
-        files = sorted((self.path.parent / ITEMS).glob("*.parquet"))
+        files = sorted((self.path.parent / ITEMS).glob("item-*.parquet"))
         self.connection.execute(_ITEMS.format(items=read_parquet(files) if files else _NO_ITEMS))
 
     def board(self, name: str | None) -> Record:

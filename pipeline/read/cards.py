@@ -2,14 +2,15 @@
 
 import json
 import re
-from typing import Any
+from typing import IO, Any
 
 import yaml
 
-from pipeline.core import values
+from pipeline.core import secrets, values
 from pipeline.core.errors import BadFile
-from pipeline.core.text import split_lines
-from pipeline.schema.staged import Card, Rows
+from pipeline.core.text import MAX_SETTINGS_BYTES, decode, read_all, split_lines
+from pipeline.read.rows import Rows
+from pipeline.schema.staged import Card
 
 
 class _NoAliases(yaml.SafeLoader):
@@ -28,7 +29,7 @@ def parse_yaml(text: str, first_line: int = 1) -> Any:
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"line {mark.line + first_line}: " if mark else ""
-        cause = getattr(error, "problem", None) or error
+        cause = secrets.redact(str(getattr(error, "problem", None) or error))
         raise BadFile("invalid_yaml", f"{place}not valid YAML ({cause}). Mend that line.") from error
 
 
@@ -38,8 +39,8 @@ def front_matter(text: str) -> str | None:
     return "\n".join(lines[1 : ends[1]]) if len(ends) > 1 and ends[0] == 0 else None
 
 
-def read_card(text: str, rows: Rows) -> None:
-    page = _page(text)
+def read_card(file: IO[bytes], rows: Rows) -> None:
+    page = rows.redacted(_page(decode(read_all(file, limit=MAX_SETTINGS_BYTES))))
     stem = rows.source_file.rpartition("/")[2].partition(".")[0]
 
     def get(path: str) -> Any:

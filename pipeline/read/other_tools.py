@@ -4,6 +4,8 @@ import re
 from typing import Any
 
 from pipeline.core.errors import BadFile
+from pipeline.read.rows import Rows
+from pipeline.read.source import Source
 
 _JSON_KEYS = {
     "Inspect": {"eval", "status", "version"},
@@ -25,6 +27,17 @@ def other_tool(tool: str) -> BadFile:
     )
 
 
+def refuse_archive(source: Source, _: Rows) -> bool:
+    if source.head.startswith(b"PK") and source.name.endswith(".eval"):
+        raise other_tool("Inspect")
+    return False
+
+
+def refuse_document(source: Source, _: Rows) -> bool:
+    refuse_known_tool(source.document)
+    return False
+
+
 def refuse_known_tool(document: Any) -> None:
     if isinstance(document, dict):
         for tool, keys in _JSON_KEYS.items():
@@ -37,10 +50,11 @@ def refuse_known_tool(document: Any) -> None:
         raise other_tool("HELM")
 
 
-def refuse_known_text(text: str) -> None:
+def refuse_text(source: Source, _: Rows) -> bool:
     for tool, sign in _TEXT_SIGNS.items():
-        if sign.search(text):
+        if source.document is None and sign.search(source.text[: 2**17]):
             raise other_tool(tool)
+    return False
 
 
 def refuse_lookalike(results: Any, config: dict[str, Any], has_config_general: bool) -> None:

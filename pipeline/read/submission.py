@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from pipeline.core import secrets, values
+from pipeline.core import values
 from pipeline.core.errors import did_you_mean
-from pipeline.core.text import parse_toml
+from pipeline.core.text import MAX_SETTINGS_BYTES, decode, parse_toml, read_all
 from pipeline.read.lm_eval import paths
-from pipeline.schema.staged import Rows, Run, Submission, TypedScore
+from pipeline.read.rows import Rows
+from pipeline.read.source import Source
+from pipeline.schema.staged import Run, Submission, TypedScore
 
 NAMES = ("submission.toml", "submission.toml.txt")  # Notepad adds the .txt
 
@@ -22,7 +24,7 @@ _KEYS: _Parsers = {
     "harness_repo": str,
     "source": str,
     "date": values.date,
-    "exclude": lambda text: text.replace("\\", "/"),
+    "exclude": str,
 }
 _SCORE_KEYS: _Parsers = {
     "score": values.number,
@@ -33,20 +35,37 @@ _SCORE_KEYS: _Parsers = {
 }
 
 
-def read_submission(text: str, rows: Rows) -> None:
+def parse(text: str) -> tuple[dict[str, Any], Any]:
+    """The file's keys, and its [scores]."""
     written = {values.slug(key): value for key, value in parse_toml(text).items()}
     scores = written.pop("scores", {})
+    for key in [key for key in scores if key in _KEYS] if isinstance(scores, dict) else []:
+        written.setdefault(key, scores.pop(key))  # appended at the end, so TOML put it in [scores]
+    return written, scores
+
+
+def take_globs(written: dict[str, Any]) -> list[str]:
+    globs = written.pop("exclude", [])
+    return [str(glob).strip() for glob in (globs if isinstance(globs, list) else str(globs).split("\n"))]
+
+
+def read(source: Source, rows: Rows) -> bool:
+    if source.name.lower() not in NAMES:
+        return False
+    read_submission(decode(read_all(source.file, source.head, MAX_SETTINGS_BYTES)), rows)
+    return True
+
+
+def read_submission(text: str, rows: Rows) -> None:
+    written, scores = parse(text)
     if not isinstance(scores, dict):
         rows.report("error", "bad_value", "scores should be a [scores] table of benchmark = percent lines.")
         scores = {}
-    for key in [key for key in scores if key in _KEYS]:  # appended at the end, so TOML put it in [scores]
-        written.setdefault(key, scores.pop(key))
-    if isinstance(written.get("exclude"), list):
-        written["exclude"] = "\n".join(map(str, written["exclude"]))
-    clean = secrets.redact_data(written)
-    if clean != written:
-        rows.report("warning", "secret", secrets.WARNING)
-    rows.add(Submission(rows.source_file, rows.source_file.rpartition("/")[0], **_parse(clean, _KEYS, "", rows)))
+    written, scores = rows.redacted(written), {rows.redacted(task): value for task, value in scores.items()}
+    if isinstance(written.get("exclude"), dict | bool):
+        rows.report("error", "bad_value", 'exclude should be a list such as ["broken/*"], so it is ignored.')
+    globs, folder = take_globs(written), rows.source_file.rpartition("/")[0]
+    rows.add(Submission(rows.source_file, folder, exclude=globs, **_parse(written, _KEYS, "", rows)))
     typed = [score for task, value in scores.items() if (score := _typed_score(task, value, rows))]
     if typed:
         model = paths.model_in(rows.source_file, scores, use_file_name=False)
@@ -76,7 +95,7 @@ def _typed_score(task: str, value: Any, rows: Rows) -> TypedScore | None:
     written = {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else {"score": value}
     if "score" not in written:
         rows.report("error", "bad_value", f"{place}there is no score. Write {task} = {{ score = 46.5 }}.")
-    parsed = _parse(secrets.redact_data(written), _SCORE_KEYS, place, rows)
+    parsed = _parse(rows.redacted(written), _SCORE_KEYS, place, rows)
     if "score" not in parsed:
         return None
     if "," in parsed.get("metric", ""):

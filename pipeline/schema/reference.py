@@ -3,24 +3,24 @@
 import datetime as dt
 from typing import Annotated, ClassVar
 
-from pipeline.schema.declare import Must, Row, one_of
-from pipeline.schema.staged import ARCHITECTURE, PARAMS
+from pipeline.schema.declare import ARCHITECTURE, COUNT, NAME, PARAMS, PLACE, SHOTS, Between, Must, Row, one_of
 
-CHANCE = Must("chance >= 0 and chance < 100", "expected a percentage from 0 up to, but not, 100")
+CHANCE = Between(0, 99.999999, "expected a percentage from 0 up to, but not, 100")
+_RATE = Between(0, 1e12, "expected 0 or more US dollars")
 
 
 class Line(Row):
     place: ClassVar = "line {line}"
     lower_case: ClassVar[tuple[str, ...]] = ()
     source_file: str
-    line: int
+    line: Annotated[int, PLACE]
 
 
 class ChanceFloor(Line):
     table: ClassVar = "chance_floors"
     key: ClassVar = ("floor_set", "benchmark")
     lower_case: ClassVar = key
-    benchmark: str
+    benchmark: Annotated[str, NAME]
     chance: Annotated[float | None, CHANCE]
     floor_set: Annotated[
         str, Must("floor_set !~ '^[0-9]+$'", "expected a name. Write a decimal floor with a point")
@@ -33,17 +33,17 @@ class Recipe(Line, kw_only=True):
     key: ClassVar = ("floor_set", "benchmark", "task", "metric")
     lower_case: ClassVar = (*key, "role", "filter", "weight")
     floor_set: str = "core"
-    benchmark: str
-    task: str
-    role: Annotated[str, one_of("role", "whole", "member", "fallback")] = "whole"
+    benchmark: Annotated[str, NAME]
+    task: Annotated[str, NAME]
+    role: Annotated[str, one_of("whole", "member", "fallback")] = "whole"
     metric: str
     filter: str = "none"
-    shots: Annotated[int | None, Must("shots >= 0", "expected 0 or more")] = None
-    n_items: Annotated[int | None, Must("n_items > 0", "expected a positive count")] = None
+    shots: Annotated[int | None, SHOTS] = None
+    n_items: Annotated[int | None, COUNT] = None
     weight: Annotated[
         str,
         Must(
-            r"weight ~ '^(equal|items|[1-9][0-9]*(\.[0-9]+)?|0\.[0-9]*[1-9][0-9]*)$'",
+            r"weight ~ '^(equal|items|[1-9][0-9]{0,11}(\.[0-9]+)?|0\.[0-9]*[1-9][0-9]*)$'",
             "expected equal, items or a positive number",
         ),
         Must("weight <> 'items' or n_items is not null", "which needs n_items"),
@@ -57,7 +57,7 @@ class TaskAlias(Line):
     key: ClassVar = ("old_task", "old_metric", "old_filter")
     lower_case: ClassVar = (*key, "task", "metric", "filter")
     old_task: str
-    task: str
+    task: Annotated[str, NAME]
     old_metric: str | None = None
     metric: str | None = None
     old_filter: str | None = None
@@ -69,16 +69,16 @@ class MetricKind(Line):
     key: ClassVar = ("metric",)
     lower_case: ClassVar = ("metric", "kind")
     metric: str
-    kind: Annotated[str, one_of("kind", "binary", "share", "perplexity", "other")]
+    kind: Annotated[str, one_of("binary", "share", "perplexity", "other")]
 
 
 class Benchmark(Line):
     table: ClassVar = "benchmarks"
     key: ClassVar = ("benchmark",)
     lower_case: ClassVar = ("benchmark", "unit")
-    benchmark: str
+    benchmark: Annotated[str, NAME]
     name: str | None = None
-    unit: Annotated[str, one_of("unit", "percent", "perplexity", "elo", "points", "other")] = "percent"
+    unit: Annotated[str, one_of("percent", "perplexity", "elo", "points", "other")] = "percent"
     labels: str | None = None
     variants: str | None = None
     description: str | None = None
@@ -88,13 +88,13 @@ class Model(Line):
     table: ClassVar = "models"
     key: ClassVar = ("model",)
     lower_case: ClassVar = ("architecture",)
-    model: str
+    model: Annotated[str, NAME]
     architecture: Annotated[str | None, ARCHITECTURE] = None
     publisher: str | None = None
     params: Annotated[int | None, PARAMS] = None
     aliases: str | None = None
-    training_tokens: Annotated[int | None, Must("training_tokens > 0", "expected a count such as 2T")] = None
-    context_length: Annotated[int | None, Must("context_length > 0", "expected a positive count")] = None
+    training_tokens: Annotated[int | None, Between(1, 2**62, "expected a count such as 2T")] = None
+    context_length: Annotated[int | None, COUNT] = None
     release_date: dt.date | None = None
     licence: str | None = None
     open: bool | None = None
@@ -106,13 +106,13 @@ class Price(Line, kw_only=True):
     table: ClassVar = "prices"
     key: ClassVar = ("model", "provider")
     lower_case: ClassVar = ("status",)
-    model: str
+    model: Annotated[str, NAME]
     provider: str
-    input_usd_per_mtok: Annotated[float | None, Must("input_usd_per_mtok >= 0", "expected 0 or more")] = None
-    output_usd_per_mtok: Annotated[float | None, Must("output_usd_per_mtok >= 0", "expected 0 or more")] = None
+    input_usd_per_mtok: Annotated[float | None, _RATE] = None
+    output_usd_per_mtok: Annotated[float | None, _RATE] = None
     status: Annotated[
         str,
-        one_of("status", "listed", "shut_down", "deprecated", "enterprise_only"),
+        one_of("listed", "shut_down", "deprecated", "enterprise_only"),
         Must(
             "status <> 'listed' or input_usd_per_mtok + output_usd_per_mtok is not null",
             "which needs both an input and an output price",
@@ -131,20 +131,20 @@ class Board(Line):
         Must("board ~ '^[a-z0-9][a-z0-9_-]*$'", "expected a name of small letters, digits and dashes"),
         Must("board <> 'h-score'", "which is taken by the H-Score"),
     ]
-    position: int
+    position: Annotated[int, PLACE]
     is_default: bool
     title: str
     description: str
     floor_sets: str
     sources: Annotated[
         str,
-        one_of("sources", "runs", "reported", "reported, runs"),
+        one_of("runs", "reported", "reported, runs"),
         Must("sources = 'runs' or not needs_command", "but published scores never have a command"),
     ]
-    min_benchmarks: Annotated[int, Must("min_benchmarks >= 2", "expected 2 or more")]
+    min_benchmarks: Annotated[int, Between(2, 10**6, "expected 2 or more")]
     needs_command: bool
     show_extras: bool
-    checkpoints: Annotated[str, one_of("checkpoints", "all", "latest")]
+    checkpoints: Annotated[str, one_of("all", "latest")]
 
 
 class Bracket(Line):
@@ -152,8 +152,8 @@ class Bracket(Line):
     key: ClassVar = ("board", "architecture")
     board: str
     bracket: str
-    position: int
-    architecture: Annotated[str, one_of("architecture", "hybrid", "rnn", "ssm", "transformer", "*")]
+    position: Annotated[int, PLACE]
+    architecture: Annotated[str, one_of("hybrid", "rnn", "ssm", "transformer", "*")]
 
 
 class Placeholder(Line):

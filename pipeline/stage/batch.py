@@ -1,21 +1,27 @@
 """Stages one batch of files. This one function runs in-process, in local workers and on a cluster."""
 
+import functools
 import os
-import uuid
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import IO, TYPE_CHECKING
 
 import polars as pl
 
 from pipeline.core import secrets
 from pipeline.core.errors import BadFile, UserError
-from pipeline.read.recognise import is_unrelated, read_file
+from pipeline.read.recognise import is_unrelated, read_file, read_run_file
+from pipeline.read.rows import Rows
 from pipeline.schema.declare import Row
-from pipeline.schema.staged import Item, Problem, Rows
+from pipeline.schema.staged import Item, Problem
 from pipeline.stage.cache import Batch
+from pipeline.stage.published import is_settings, vocabulary_rows
 from pipeline.stage.scan import RawFile, stamp_of, unreadable
 from pipeline.stage.validate import flatten, validate
+
+if TYPE_CHECKING:
+    from pipeline.read.published.labels import Vocabulary
 
 _ITEMS_PER_PART = 100_000
 
@@ -68,14 +74,10 @@ class _Writer:
 
 
 def write_parquet(frame: pl.DataFrame, path: Path) -> Path:
-    """Writes beside the path and renames, as the old file may be linked into the marts."""
-    partial = path.with_name(f"partial-{uuid.uuid4().hex}")
     try:
-        frame.write_parquet(partial, compression="snappy")
-        partial.replace(path)
+        frame.write_parquet(path, compression="snappy")
     except (OSError, pl.exceptions.ComputeError) as error:
-        partial.unlink(missing_ok=True)
-        raise UserError(f"can't write to {path.parent}: {error}. Is the disk full?") from None
+        raise UserError(f"can't write the staged files: {error}. Is the disk full?") from None
     return path
 
 
@@ -90,23 +92,46 @@ def stage_batch(batch: Batch) -> None:
     writer = _Writer(batch)
     tables: defaultdict[type[Row], list[Row]] = defaultdict(list)
     for file in batch.files:
-        for row_type, rows in _read(file, writer).tables.items():
+        for row_type, rows in _read(file, writer, batch).tables.items():
             tables[row_type] += rows
     batch.record(writer.finish(tables))
 
 
-def _read(file: RawFile, writer: _Writer) -> Rows:
+@functools.lru_cache(maxsize=1)
+def _vocabulary(paths: tuple[str, ...]) -> "Vocabulary":
+    from pipeline.read.published.labels import Vocabulary
+
+    return Vocabulary(*vocabulary_rows(paths))
+
+
+def _reader(file: RawFile, batch: Batch) -> Callable[[IO[bytes], Rows], object]:
+    """Each folder of raw/ has its own. They are imported late, as most builds need only the last."""
+    if file.area == "cards":
+        from pipeline.read.cards import read_card
+
+        return read_card
+    if file.area == "reported":
+        from pipeline.read.published.scores import read_published
+        from pipeline.read.published.settings import read_sidecar
+
+        if is_settings(file.name):
+            return read_sidecar
+        return functools.partial(read_published, settings_path=file.settings, vocabulary=_vocabulary(batch.vocabulary))
+    return read_run_file
+
+
+def _read(file: RawFile, writer: _Writer, batch: Batch) -> Rows:
     name = file.name.encode(errors="backslashreplace").decode()
     source_file = secrets.redact_path(name)
-    rows, fault = Rows(source_file), file.fault
+    rows, fault = Rows(source_file, writer.add_item), file.fault
     try:
         if file.area == "reference" and not fault:
             if not is_unrelated(name.rpartition("/")[2]):
                 fault = "warning", "unknown_reference", "is not one of the reference tables. Check its name."
         elif not fault:
-            read_file(file.path, file.area, rows, writer.add_item)
+            read_file(file.path, rows, _reader(file, batch))
     except BadFile as error:
-        fault = error.severity, error.code, secrets.redact(str(error))
+        fault = error.severity, error.code, str(error)
     except OSError as error:
         fault = "error", "unreadable", unreadable(error)
     except UserError:

@@ -16,14 +16,14 @@ LOCK = "build.lock"
 BUILT = "built.json"
 
 
-def describe(paths: Iterable[Path]) -> dict[str, list[int]]:
+def describe(folder: Path, names: Iterable[str]) -> dict[str, list[int]]:
     """Enough to tell later whether generated files are as they were left."""
-    return {path.name: [(status := path.stat()).st_size, status.st_mtime_ns] for path in paths}
+    return {name: [(status := (folder / name).stat()).st_size, status.st_mtime_ns] for name in names}
 
 
 def is_intact(folder: Path, described: dict[str, list[int]]) -> bool:
     try:
-        return describe(folder / name for name in described) == described
+        return describe(folder, described) == described
     except OSError:
         return False
 
@@ -34,12 +34,17 @@ def code_version(*folders: Path) -> str:
     return digest(__version__, [path.read_bytes() for path in files])
 
 
+def table_of(staged_file: Path) -> str:
+    return staged_file.name.partition("-")[0]
+
+
 class Batch(NamedTuple):
     folder: str
     code: str
     name: str
     files: list[RawFile]
     is_reference: bool = False
+    vocabulary: tuple[str, ...] = ()  # the staged tables that published files are read with
 
     @property
     def receipt(self) -> Path:
@@ -50,7 +55,7 @@ class Batch(NamedTuple):
         receipt = {
             "code": self.code,
             "stamps": [file.stamp for file in self.files],
-            "outputs": describe(written),
+            "outputs": describe(Path(self.folder), [path.name for path in written]),
         }
         self.receipt.write_text(json.dumps(receipt), encoding="utf-8")
 
@@ -92,9 +97,8 @@ def plan(
 
     batches = [new(reference, is_reference=True)] if reference_stamps[0] in waiting else []
     rest = [file for file in files if file.stamp in waiting]
-    # Logs go apart, so that editing a small file beside them never has them read again.
-    for is_log in (True, False):
-        batches += map(new, _split(file for file in rest if _looks_like_log(file) == is_log))
+    for kind in ("log", "other", "published"):
+        batches += map(new, _split(file for file in rest if kind_of(file) == kind))
     return kept, batches
 
 
@@ -103,8 +107,11 @@ def _is_small(batch: Batch) -> bool:
     return is_few and sum(file.size for file in batch.files) < _BYTES_PER_BATCH // 20
 
 
-def _looks_like_log(file: RawFile) -> bool:
-    return file.size > 4 * 2**20 or "samples_" in file.name.rpartition("/")[2]
+def kind_of(file: RawFile) -> str:
+    """Logs go apart, so that editing a small file never has them read again. Published tables are read last."""
+    if file.area == "reported":
+        return "published"
+    return "log" if file.size > 4 * 2**20 or "samples_" in file.name.rpartition("/")[2] else "other"
 
 
 def _split(files: Iterable[RawFile]) -> Iterator[list[RawFile]]:
@@ -112,18 +119,9 @@ def _split(files: Iterable[RawFile]) -> Iterator[list[RawFile]]:
     size = 0
     for file in files:
         members.append(file)
-        size += file.size
+        size += file.size * (32 if file.area == "reported" else 1)  # nearly every byte of a table is a score
         if len(members) >= _FILES_PER_BATCH or size >= _BYTES_PER_BATCH:
             yield members
             members, size = [], 0
     if members:
         yield members
-
-
-def sweep(folder: Path, batches: list[Batch]) -> None:
-    """Removes what no batch needs: outdated tables, and whatever an interrupted build left."""
-    needed = {path.name for batch in batches for path in (batch.receipt, *batch.outputs())}
-    for pattern in ("*-*.parquet", "batch-*.json", "partial-*"):
-        for path in folder.glob(pattern):
-            if path.name not in needed:
-                path.unlink(missing_ok=True)

@@ -10,8 +10,9 @@ from pipeline.core import text
 from pipeline.core.errors import BadFile, UserError, did_you_mean
 from pipeline.read.reference.boards import read_boards
 from pipeline.read.reference.csv_table import read_csv_table
+from pipeline.read.rows import Rows
 from pipeline.schema.reference import CSV_TABLES
-from pipeline.schema.staged import Problem, Rows
+from pipeline.schema.staged import Problem
 from pipeline.stage.scan import RawFile, unreadable
 from pipeline.stage.validate import flatten, validate
 
@@ -58,7 +59,7 @@ def load_reference(files: list[RawFile]) -> dict[str, pl.DataFrame]:
         *_near_duplicates(frames),
     ]
     raise_errors(problems)
-    return frames | {Problem.table: flatten(Problem, problems)}
+    return frames | {Problem.table: validate(Problem, flatten(Problem, problems))[0]}
 
 
 def raise_errors(problems: list[Problem]) -> None:

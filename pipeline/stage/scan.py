@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from pipeline.core.scratch import is_scratch
+
 _SKIPPED_FOLDERS = {".git", ".hg", ".ipynb_checkpoints", ".venv", "__MACOSX", "__pycache__", "node_modules"}
 _COARSE_TICK_NS = 3 * 10**9
 
@@ -19,6 +21,7 @@ class RawFile(NamedTuple):
     size: int
     stamp: str
     fault: tuple[str, str, str] | None = None  # severity, code and message, where it is not to be read
+    settings: str | None = None  # the path of a published table's NAME.toml
 
 
 def digest(*parts: object) -> str:
@@ -63,7 +66,7 @@ def scan(path: str, name: str, above: tuple[tuple[int, int], ...] = ()) -> Itera
     else:
         above = (*above, identity)
         for child in children:
-            if child not in _SKIPPED_FOLDERS:
+            if child not in _SKIPPED_FOLDERS and not (child[0] == "." and is_scratch(path + os.sep + child)):
                 yield from scan(path + os.sep + child, f"{name}/{child}" if name else child, above)
 
 

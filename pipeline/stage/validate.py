@@ -10,16 +10,19 @@ import pandera.polars as pa
 import polars as pl
 from pandera.errors import SchemaErrors
 
+from pipeline.core import secrets
+from pipeline.core.values import whole_characters
 from pipeline.schema.declare import Must, Row, columns
 from pipeline.schema.staged import Problem
 
-_TYPES: dict[type, Any] = {
+_TYPES: dict[Any, Any] = {
     str: pl.String,
     int: pl.Int64,
     float: pl.Float64,
     bool: pl.Boolean,
     dt.date: pl.Date,
     dt.datetime: pl.Datetime("us"),
+    list[str]: pl.List(pl.String),
 }
 
 
@@ -29,9 +32,8 @@ def flatten(row_type: type[Row], rows: Sequence[Row]) -> pl.DataFrame:
         values = list(map(attrgetter(column.name), rows))
         try:
             series.append(pl.Series(column.name, values, _TYPES[column.type]))
-        except UnicodeError:  # JSON can spell half a character
-            values = [value and value.encode(errors="replace").decode() for value in values]
-            series.append(pl.Series(column.name, values, pl.String))
+        except UnicodeError:
+            series.append(pl.Series(column.name, [value and whole_characters(value) for value in values], pl.String))
     return pl.DataFrame(series)
 
 
@@ -52,6 +54,24 @@ def _schema(row_type: type[Row]) -> pa.DataFrameSchema:
 
 
 def validate(row_type: type[Row], frame: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
+    frame, warnings = _without_tokens(frame)
+    frame, errors = _checked(row_type, frame)
+    return frame, warnings + errors
+
+
+def _without_tokens(frame: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
+    """Readers redact free text. A token is also known by its shape, wherever else it was pasted."""
+    files: set[str] = set()
+    for name in frame.select(pl.col(pl.String).exclude("source_file", "folder")).columns:
+        texts = frame[name].unique()
+        hinted = texts.filter(texts.str.contains_any(list(secrets.SHAPE_HINTS), ascii_case_insensitive=True))
+        if clean := {text: redacted for text in hinted if (redacted := secrets.redact_shapes(text)) != text}:
+            files.update(frame.filter(pl.col(name).is_in(list(clean)))["source_file"])
+            frame = frame.with_columns(pl.col(name).replace(clean))
+    return frame, [Problem(file, "warning", "secret", secrets.WARNING) for file in sorted(files)]
+
+
+def _checked(row_type: type[Row], frame: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
     """Reports every failure. A bad value is blanked, or takes its row with it where the row needs it."""
     try:
         return _schema(row_type).validate(frame, lazy=True), []
@@ -63,7 +83,7 @@ def validate(row_type: type[Row], frame: pl.DataFrame) -> tuple[pl.DataFrame, li
     first_with_key: dict[tuple[Any, ...], str] = {}
     for index, column, check in failures.iter_rows():
         row = frame.row(index, named=True)
-        place = row_type.place.format(**row)
+        place = row_type.place.format(**row).strip()[:200]
         if "uniqueness" in check:
             key = tuple(row[name] for name in row_type.key)
             if key not in first_with_key:
@@ -75,7 +95,7 @@ def validate(row_type: type[Row], frame: pl.DataFrame) -> tuple[pl.DataFrame, li
         elif check == "not_nullable" and row[column] is not None:
             continue  # NaN, which the column's own check reports
         else:
-            subject = place if column == "value" else f"{place}: {column}".removeprefix(": ")
+            subject = place if column in ("value", "score") else f"{place}: {column}".removeprefix(": ")
             fault = "is missing. Fill it in" if check == "not_nullable" else f"is {_show(row[column])}, {check}"
             message = f"{subject} {fault}."
         problems.append(Problem(row["source_file"], "error", "bad_value" if column else "duplicate", message))
@@ -85,10 +105,10 @@ def validate(row_type: type[Row], frame: pl.DataFrame) -> tuple[pl.DataFrame, li
             dropped.add(index)
     position = pl.int_range(pl.len())
     frame = frame.with_columns(
-        pl.when(~position.is_in(indexes)).then(name).alias(name) for name, indexes in blanked.items()
+        pl.when(~position.is_in(indexes)).then(pl.col(name)).alias(name) for name, indexes in blanked.items()
     )
     return frame.filter(~position.is_in(sorted(dropped))), problems
 
 
 def _show(value: object) -> str:
-    return f"{value:g}" if isinstance(value, float) else str(value)[:80]
+    return f"{value:g}" if isinstance(value, float) else str(value)[:80] if str(value).strip() else "blank"

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
 
 from pipeline.core.errors import UserError
 from pipeline.stage.cache import Batch
@@ -13,7 +14,7 @@ _MAX_WORKERS = 8
 def stage_all(batches: list[Batch], scheduler: str | None) -> Iterator[Batch]:
     """Yields each batch as it is done."""
     n_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if scheduler:
+    if scheduler and batches:
         # The reference tables may be the packaged ones, which only this machine can see.
         yield from _here([batch for batch in batches if batch.is_reference])
         yield from _on_cluster([batch for batch in batches if not batch.is_reference], scheduler)
@@ -27,7 +28,9 @@ def stage(batch: Batch) -> None:
     from pipeline.stage.batch import stage_batch  # only a process that stages pays for polars and pandera
 
     if not os.path.isdir(batch.folder):
-        raise UserError(f"a worker can't see {batch.folder}. Mount the workspace at that path on every machine.")
+        raise UserError(
+            f"a worker can't see {Path(batch.folder).parents[1]}. Mount the workspace at that path on every machine."
+        )
     stage_batch(batch)
 
 
@@ -87,6 +90,7 @@ def _on_cluster(batches: list[Batch], address: str) -> Iterator[Batch]:
             futures = {client.submit(stage, batch, pure=False): batch for batch in batches}
             for future in distributed.as_completed(futures):
                 future.result()
-                yield futures[future]
+                future.release()  # or Dask would run it again if its worker were lost
+                yield futures.pop(future)
         except (distributed.KilledWorker, distributed.CancelledError, TimeoutError, ImportError) as error:
             raise UserError(f"the cluster did not finish ({error}). Build again to go on.") from None

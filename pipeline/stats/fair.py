@@ -9,17 +9,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline.stats.significance import Z
+
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Indexes = NDArray[np.intp]
 
 MIN_ENTRIES = 5  # for a benchmark to be estimated
+MAX_BENCHMARKS = 100  # the cost grows with their cube, so factors.py takes over beyond this
 _EDGE = 0.01  # keeps the logit of 0 and 100 finite, and the scores near them from dominating
 _SHRINK_ENTRIES = 5.0  # the one-factor prior weighs as much as this many entries, plus the next for each benchmark
 _SHRINK_PER_BENCHMARK = 0.05
 _MIN_UNIQUENESS = 0.05
 _MAX_ITERATIONS = 40
-_Z = 1.959964
 
 
 class Estimates(NamedTuple):
@@ -43,12 +45,12 @@ def with_enough_data(scores: Floats) -> tuple[Mask, Mask]:
         benchmarks = kept
 
 
-def _logit(scores: Floats) -> Floats:
+def logit(scores: Floats) -> Floats:
     share = _EDGE + (1 - 2 * _EDGE) * scores / 100
     return np.log(share / (1 - share))
 
 
-def _percent(logits: Floats) -> Floats:
+def percent(logits: Floats) -> Floats:
     return np.asarray(np.clip(100 * (1 / (1 + np.exp(-logits)) - _EDGE) / (1 - 2 * _EDGE), 0, 100))
 
 
@@ -114,7 +116,7 @@ class Model:
 
     @classmethod
     def fit(cls, scores: Floats) -> "Model":
-        logits, (n_entries, n_benchmarks) = _logit(scores), scores.shape
+        logits, (n_entries, n_benchmarks) = logit(scores), scores.shape
         mean, variance = np.nanmean(logits, axis=0), np.maximum(np.nanvar(logits, axis=0), 1e-4)
         covariance = 0.6 * np.sqrt(np.outer(variance, variance)) + 0.4 * np.diag(variance)
         stacks, prior = _stacks(logits), _SHRINK_ENTRIES + _SHRINK_PER_BENCHMARK * n_benchmarks
@@ -130,7 +132,7 @@ class Model:
     def estimate(self, scores: Floats, weights: Floats) -> Estimates:
         """`weights` says how much a point on each benchmark adds to the mean whose margin is wanted."""
         known = ~np.isnan(scores)
-        residuals = np.nan_to_num(_logit(scores) - self.mean)
+        residuals = np.nan_to_num(logit(scores) - self.mean)
         centre, spread = np.zeros_like(scores), np.zeros_like(scores)
         margin = np.zeros(len(scores))
         # The fit is itself uncertain, the more so for a benchmark that few entries have.
@@ -140,9 +142,9 @@ class Model:
             gain = np.linalg.solve(rows[:, benchmarks], rows)
             left = (self.covariance - rows.T @ gain) * widening * widening[:, None]
             middle = centre[entries] = self.mean + residuals[entries][:, benchmarks] @ gain
-            reach = spread[entries] = _Z * np.sqrt(np.maximum(left.diagonal(), 1e-12))
-            slopes = (_percent(middle + reach) - _percent(middle - reach)) / (2 * reach)
+            reach = spread[entries] = Z * np.sqrt(np.maximum(left.diagonal(), 1e-12))
+            slopes = (percent(middle + reach) - percent(middle - reach)) / (2 * reach)
             effects = slopes * weights * ~known[entries[0]]
-            margin[entries] = _Z * np.sqrt(np.maximum(((effects @ left) * effects).sum(axis=1), 0))
-        score, low, high = (np.where(known, scores, _percent(centre + side * spread)) for side in (0, -1, 1))
+            margin[entries] = Z * np.sqrt(np.maximum(((effects @ left) * effects).sum(axis=1), 0))
+        score, low, high = (np.where(known, scores, percent(centre + side * spread)) for side in (0, -1, 1))
         return Estimates(score, low, high, margin)

@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from statistics import NormalDist
 
-Z = NormalDist().inv_cdf(0.975)
+Z = 1.959964  # the half-width of a 95% interval, in standard errors
 
 
 def mcnemar(only_first: int, only_second: int) -> float:

@@ -9,11 +9,30 @@ import click
 
 from pipeline.core import text
 from pipeline.core.errors import BadFile, UserError
+from pipeline.core.names import is_excluded
 from pipeline.core.secrets import redact_path
+from pipeline.loose import loose_files
+from pipeline.read import submission
 from pipeline.read.lm_eval import paths
-from pipeline.scratch import loose_files, without
-from pipeline.stage.scan import scan
+from pipeline.stage.scan import RawFile, scan, set_aside
 from pipeline.submit.filing import Output, recognise
+
+
+def _apply(described: RawFile, files: list[RawFile]) -> tuple[dict[str, Any], list[RawFile]]:
+    """A submission.toml's keys, and the files with those that it excludes set aside, as a build would."""
+    try:
+        written, scores = submission.parse(text.decode(Path(described.path).read_bytes()))
+    except BadFile as error:
+        raise UserError(f"{redact_path(described.name)}: {error}") from None
+    home, globs = Path(described.path).parent, submission.take_globs(written)
+
+    def is_left(path: Path) -> bool:
+        return path.is_relative_to(home) and any(is_excluded(path.relative_to(home).as_posix(), g) for g in globs)
+
+    files = [
+        set_aside(f.path, f.name, "info", "excluded", "is excluded.") if is_left(Path(f.path)) else f for f in files
+    ]
+    return written | {"scores": scores}, files
 
 
 def gather(given: Sequence[Path], fields: dict[str, Any]) -> tuple[list[Output], dict[str, Any], dict[str, str]]:
@@ -24,15 +43,11 @@ def gather(given: Sequence[Path], fields: dict[str, Any]) -> tuple[list[Output],
             logs = (log for log in sorted(path.absolute().parent.glob("samples_*")) if stamp in log.name)
             files += [file for log in logs for file in scan(str(log), log.name)]
     files = list({Path(file.path).resolve(): file for file in reversed(files)}.values())[::-1]
-    described = [file for file in files if Path(file.name).name == "submission.toml"]
+    described = [file for file in files if Path(file.name).name.lower() in submission.NAMES]
     if len(described) > 1:
         raise UserError("those folders have submission.toml files of their own. Submit them one at a time.")
-    try:
-        earlier = text.parse_toml(text.decode(Path(described[0].path).read_bytes())) if described else {}
-    except BadFile as error:
-        raise UserError(f"{redact_path(described[0].name)}: {error}") from None
-    excluded = earlier.pop("exclude", [])
-    outputs, passed_over = recognise(without(files, excluded if isinstance(excluded, list) else [excluded])[0])
+    earlier, files = _apply(described[0], files) if described else ({}, files)
+    outputs, passed_over = recognise(files)
     for reason in passed_over:
         click.echo(f"not filed: {reason}", err=True)
     runs = [run for output in outputs for run in output.runs]

@@ -1,141 +1,141 @@
-"""Merges a LiteLLM or OpenRouter price list into prices.csv."""
+"""Merges a price list into prices.csv, keeping the maintainer's own remarks, columns and rows."""
 
 import csv
 import datetime as dt
 import io
-import json
-import re
 from collections import Counter
-from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from pipeline.core import text, values
-from pipeline.core.errors import BadFile, UserError
+from pipeline.core import secrets, text, values
+from pipeline.core.errors import UserError
+from pipeline.core.output import write_file
 from pipeline.core.sqltext import as_spreadsheet_text
 from pipeline.core.workspace import Workspace
-from pipeline.present.export import write_file
-from pipeline.read.delimited import read_delimited
+from pipeline.read.delimited import read_records
+from pipeline.read.reference.csv_table import column_names, read_csv_table
+from pipeline.read.rows import Rows
 from pipeline.schema.declare import columns
 from pipeline.schema.reference import Price
 from pipeline.schema.staged import Problem
 from pipeline.stage.reference import raise_errors, read_reference_file
+from pipeline.stage.validate import flatten, validate
+from pipeline.submit.price_lists import Offer, read_price_list
 
 _COLUMNS = [column.name for column in columns(Price)[2:]]
 _RATES = ("input_usd_per_mtok", "output_usd_per_mtok")
-Line = dict[str, Any]
+Line = dict[str | int, Any]  # our columns by name, and the maintainer's by their place
 
 
-def _per_million(rate: Any) -> str | None:
-    try:
-        value = Decimal(str(rate)) * 10**6
-        # OpenRouter gives -1 where the price depends on the route.
-        return f"{round(value, 9).normalize():f}" if value >= 0 else None
-    except InvalidOperation:
-        return None
+class Imported(NamedTuple):
+    counts: Counter[str]
+    refusals: list[str]
 
 
-class _Offer(NamedTuple):
-    model: str
-    provider: str
-    rates_per_token: tuple[Any, Any]
-    url: str | None
-    retired_on: Any
+class _PriceFile:
+    def __init__(self, path: Path) -> None:
+        rows = read_reference_file(str(path), "prices.csv")
+        raise_errors(rows.of(Problem))
+        prices = {price.line: price for price in rows.of(Price)}
+        self.header: Line = {}
+        self.parts: list[Line | str] = []  # what is not a price stays as it was written
+        self.lines: dict[tuple[str, str], Line] = {}
+        names: list[str] = []
+        for number, cells, written in read_records(text.decode(path.read_bytes())):
+            if not names and {"model", "provider"} <= set(column_names(Price, cells)):
+                names = column_names(Price, cells)
+                own = {place: name for place, name in enumerate(names) if name not in _COLUMNS}
+                self.header.update({name: name for name in _COLUMNS} | own)
+                self.parts.append(self.header)
+            elif price := prices.get(number):
+                key = price.model.lower(), price.provider.lower()
+                if key in self.lines:
+                    raise UserError(f"{path}: line {number} repeats {price.model} at {price.provider}. Keep one.")
+                line: Line = {n if n in _COLUMNS else i: c for i, (n, c) in enumerate(zip(names, cells, strict=False))}
+                line |= {name: value for name in _COLUMNS if (value := getattr(price, name)) is not None}
+                self.add(key, line)
+            elif not names or column_names(Price, cells) != names:
+                self.parts.append(written if any(cells) else "\n")
+
+    def add(self, key: tuple[str, str], line: Line) -> None:
+        self.lines[key] = line
+        self.parts.append(line)
 
 
-def _from_openrouter(model: dict[str, Any]) -> _Offer:
-    name, *tiers = model["id"].split(":")
-    provider = " ".join(["openrouter", *(f"({tier})" for tier in tiers)])
-    rates = model["pricing"].get("prompt"), model["pricing"].get("completion")
-    url = f"https://openrouter.ai/{model['id']}"
-    return _Offer(model.get("hugging_face_id") or name, provider, rates, url, model.get("expiration_date"))
-
-
-def _from_litellm(name: str, model: dict[str, Any]) -> _Offer:
-    provider, url = model["litellm_provider"], re.match(r"https?://\S+", str(model.get("source")))
-    rates = model.get("input_cost_per_token"), model.get("output_cost_per_token")
-    return _Offer(name.removeprefix(f"{provider}/"), provider, rates, url and url[0], model.get("deprecation_date"))
-
-
-def _offers(data: Any) -> list[_Offer]:
-    listed = data.get("data") if isinstance(data, dict) else data
-    if isinstance(listed, list):
-        return [_from_openrouter(m) for m in listed if isinstance(m, dict) and m.get("pricing") and m.get("id")]
-    return [
-        _from_litellm(name, model)
-        # Where a model is listed twice, the entry under its provider's name comes first.
-        for name, model in sorted(data.items(), key=lambda item: "/" not in item[0])
-        if isinstance(model, dict)
-        and "litellm_provider" in model
-        and name != "sample_spec"
-        and model.get("mode", "chat") in ("chat", "completion", "responses")
-    ]
-
-
-def _read_list(path: Path) -> list[_Offer]:
-    try:
-        with text.open_bytes(str(path)) as file:
-            offers = _offers(json.loads(text.decode(text.read_all(file))))
-    except (BadFile, ValueError, AttributeError, RecursionError) as error:
-        raise UserError(f"{path} can't be read as JSON ({error}). Give the list as it was downloaded.") from None
-    if not offers:
-        raise UserError(
-            f"{path} is neither LiteLLM's model_prices_and_context_window.json nor OpenRouter's model list."
+def _as_csv(header: Line, parts: list[Line | str]) -> str:
+    def cell(value: Any) -> Any:
+        return (
+            as_spreadsheet_text(value) if isinstance(value, str) else f"{value:.12g}" if type(value) is float else value
         )
-    return offers
+
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    for part in parts:
+        if isinstance(part, str):
+            out.write(part.removesuffix("\n") + "\n")
+        else:
+            writer.writerow([cell(part.get(column)) for column in header])
+    return out.getvalue()
 
 
-def _existing(path: Path) -> tuple[list[str], dict[tuple[str, str], Line]]:
-    """The present rows, with any columns of the maintainer's own."""
-    tables = read_reference_file(str(path), "prices.csv").tables
-    raise_errors(cast(list[Problem], tables[Problem]))
-    written = dict(read_delimited(text.decode(path.read_bytes())))
-    header = next(cells for cells in written.values() if "provider" in map(values.slug, cells))
-    known = {name.replace("_", "") for name in _COLUMNS}
-    own = [name for name in header if name and values.slug(name).replace("_", "") not in known]
-    lines = {}
-    for price in cast(list[Price], tables[Price]):
-        key = price.model.lower(), price.provider.lower()
-        if key in lines:
-            raise UserError(f"{path}: line {price.line} repeats {price.model} at {price.provider}. Keep one of them.")
-        cells = dict(zip(header, written[price.line], strict=False))
-        lines[key] = {name: cells.get(name) for name in own} | {name: getattr(price, name) for name in _COLUMNS}
-    return own, lines
+def _line(offer: Offer, verified_at: dt.date) -> Line:
+    """Raises ValueError where the offer can't be a row."""
+    model, provider = (secrets.redact(values.tidy(str(name))) for name in (offer.model, offer.provider))
+    url = offer.url and secrets.redact(values.tidy(offer.url))
+    if values.whole_characters(written := f"{model}{provider}{url}") != written:
+        raise ValueError("it holds half a character")
+    line: Line = {"model": model, "provider": provider, "last_verified_at": verified_at, "url": url, "status": "listed"}
+    try:
+        retired_on = values.date(str(offer.retired_on)) if offer.retired_on else None
+    except ValueError as error:
+        raise ValueError(f"it is retired on {str(offer.retired_on)[:40]}, {str(error).partition(':')[0]}") from None
+    if retired_on and retired_on <= verified_at:
+        return line | dict.fromkeys(_RATES) | {"status": "deprecated", "status_changed_at": retired_on}
+    return line | dict(zip(_RATES, offer.rates, strict=True))
 
 
-def import_prices(workspace: Workspace, path: Path, verified_at: dt.date) -> Counter[str]:
-    own_columns, lines = _existing(workspace.reference("prices.csv"))
+def _readable(lines: list[Line]) -> set[int]:
+    """The places of the lines that a build would accept."""
+    header: Line = {name: name for name in _COLUMNS}
+    rows = Rows("prices.csv")
+    read_csv_table(Price, _as_csv(header, [header, *lines]), rows)
+    frame = flatten(Price, rows.of(Price))
+    checked, _ = validate(Price, frame)
+    return {row["line"] - 2 for row in checked.join(frame, on=frame.columns, nulls_equal=True).to_dicts()}
+
+
+def import_prices(workspace: Workspace, path: Path, verified_at: dt.date) -> Imported:
+    file = _PriceFile(workspace.reference("prices.csv"))
     counts: Counter[str] = Counter()
-    seen = set()
-    for offer in _read_list(path):
-        model, provider = values.tidy(str(offer.model)), values.tidy(str(offer.provider))
-        key, rates = (model.lower(), provider.lower()), list(map(_per_million, offer.rates_per_token))
-        old = lines.get(key, {})
-        if None in rates or key in seen:
-            counts["repeated in the list" if key in seen else "without a price per token"] += 1
+    offered: dict[tuple[str, str], Line] = {}
+    refusals = []
+    for offer in read_price_list(path):
+        if None in offer.rates:
+            counts["without a price per token"] += 1
             continue
-        seen.add(key)
-        if old and old["status"] != "listed":
+        try:
+            line = _line(offer, verified_at)
+        except ValueError as error:
+            refusals.append(f"{values.whole_characters(str(offer.model))[:80]} at {offer.provider}: {error}")
+            continue
+        if offered.setdefault((line["model"].lower(), line["provider"].lower()), line) is not line:
+            counts["repeated in the list"] += 1
+    readable = _readable(list(offered.values()))
+    for place, (key, line) in enumerate(offered.items()):
+        old = file.lines.get(key)
+        if place not in readable:
+            refusals.append(f"{line['model'][:80]} at {line['provider']}: its name or price can't stand in prices.csv")
+        elif old and old["status"] != "listed":
             counts["left delisted"] += 1  # these lists keep retired models for months
         elif old and old["last_verified_at"] > verified_at:
             counts["left, as verified later"] += 1
         else:
-            line = lines[key] = {"model": model, "provider": provider} | old
-            line |= {"last_verified_at": verified_at, "url": old.get("url") or offer.url, "status": "listed"}
-            line |= dict(zip(_RATES, rates, strict=True))
-            retired_on = str(offer.retired_on)
-            if re.fullmatch(r"\d{4}-(0\d|1[0-2])-[0-3]\d", retired_on) and retired_on <= verified_at.isoformat():
-                line |= dict.fromkeys(_RATES) | {"status": "deprecated", "status_changed_at": retired_on}
             counts["deprecated" if line["status"] != "listed" else "updated" if old else "added"] += 1
-    out = io.StringIO()
-    writer = csv.DictWriter(out, [*_COLUMNS, *own_columns], lineterminator="\n")
-    writer.writeheader()
-    for line in lines.values():
-        writer.writerow(
-            {
-                k: as_spreadsheet_text(v) if isinstance(v, str) else f"{v:.12g}" if isinstance(v, float) else v
-                for k, v in line.items()
-            }
-        )
-    write_file(workspace.raw / "reference" / "prices.csv", out.getvalue().encode())
-    return counts
+            if old:
+                old |= line | {name: old[name] for name in ("model", "provider", "url") if old.get(name)}
+            else:
+                file.add(key, line)
+    if refusals:
+        counts["refused"] = len(refusals)
+    write_file(workspace.raw / "reference" / "prices.csv", _as_csv(file.header, file.parts).encode())
+    return Imported(counts, [secrets.redact(values.whole_characters(refusal)) for refusal in refusals])

@@ -15,12 +15,13 @@ import click
 
 from pipeline.core import secrets
 from pipeline.core.errors import UserError
+from pipeline.core.scratch import scratch
 from pipeline.core.workspace import Workspace
 from pipeline.read.lm_eval.command import Invocation, parse_words
 from pipeline.read.lm_eval.model_args import identify
 from pipeline.read.lm_eval.paths import name_stamp
 from pipeline.stage.scan import RawFile, scan
-from pipeline.submit.filing import Output, file_outputs, recognise, submission_text
+from pipeline.submit.filing import Filed, Output, file_outputs, recognise, submission_text
 
 # Run by the harness's own interpreter. It finds the package without importing it, which would load torch.
 _PROBE = """
@@ -129,7 +130,7 @@ def _run(words: list[str], log: Path | None) -> None:
             raise RunFailed(process.returncode)
 
 
-def record(workspace: Workspace, words: list[str], fields: dict[str, Any]) -> Path:
+def record(workspace: Workspace, words: list[str], fields: dict[str, Any]) -> Filed:
     fields |= {"command": shlex.join(words)}
     submission_text(fields)  # before the run, which may take hours
     invocation = parse_words(words)
@@ -140,8 +141,8 @@ def record(workspace: Workspace, words: list[str], fields: dict[str, Any]) -> Pa
     harness = {} if fields.get("harness_commit") else harness_of(invocation)
     output_path = invocation.get("output_path")
     before = {file.stamp for file in _written(Path(output_path))} if output_path else set()
-    with tempfile.TemporaryDirectory() as scratch:
-        log = None if output_path else Path(scratch, "console.txt")  # without a path, the harness only prints
+    with scratch(Path(tempfile.gettempdir()), is_private=True) as folder:
+        log = None if output_path else folder / "console.txt"  # without a path, the harness only prints
         _run(words, log)
         files = _written(Path(output_path)) if output_path else list(scan(str(log), "console.txt"))
         outputs, passed_over = recognise([file for file in files if file.stamp not in before])

@@ -1,5 +1,6 @@
 """The step that compares each run's command with its results."""
 
+import bisect
 import fnmatch
 import functools
 import json
@@ -34,7 +35,7 @@ _HARMLESS_ARGS = {
     *("use_accelerate", "low_cpu_mem_usage", "tensor_parallel_size", "data_parallel_size", "cache_dir"),
     *("gpu_memory_utilization", "num_concurrent", "max_retries", "timeout", "base_url"),
 }
-_UNCOMPARED_ARGS = {*MODEL_KEYS, "revision", "trust_remote_code", "token", "use_auth_token", "api_key"}
+_UNCOMPARED_ARGS = {*MODEL_KEYS, "revision", "trust_remote_code"}
 _SEEDS = {"random_seed": "0", "numpy_seed": "1234", "torch_seed": "1234", "fewshot_seed": "1234"}
 
 
@@ -129,7 +130,8 @@ def _model(command: Invocation, run: _Run) -> Iterator[_Difference]:
             return
         for key in sorted((args.keys() | recorded.keys()) - _UNCOMPARED_ARGS):
             ours, written = args.get(key), recorded.get(key)
-            if not _same(ours, written) and secrets.REDACTED not in f"{ours}{written}":
+            is_hidden = secrets.is_secret_name(key) or secrets.REDACTED in f"{ours}{written}"
+            if not _same(ours, written) and not is_hidden:
                 message = f"{key} is {ours or 'unset'} in the command and {written or 'unset'} in the results"
                 yield _Difference(key not in _HARMLESS_ARGS, message)
     yield from _submitted_name(model, checkpoint, run)
@@ -159,14 +161,22 @@ def _submitted_name(model: str | None, checkpoint: str | None, run: _Run) -> Ite
         yield _Difference(not is_vouched, f"it runs the checkpoint {checkpoint}, but the entry is {run.checkpoint}")
 
 
-def _covers(asked: str, task: dict[str, Any]) -> bool:
-    asked = asked.lower()
-    names = [name.lower() for name in task["names"] if name]
-    patterns = [asked, *_TAGS.get(asked, ())]
-    is_lookalike = asked in ("mmlu", "mmlu_pro") and task["task"].startswith(("mmlu_pro_plus", f"{asked}_pro"))
-    if (not task["is_known"] and not is_lookalike) or asked in ("lambada", "leaderboard", "truthfulqa"):
-        patterns.append(f"{asked}_*")
-    return any(fnmatch.fnmatchcase(name, pattern) for name in names for pattern in patterns)
+def _covered(asked: str, tasks: list[dict[str, Any]], by_name: dict[str, set[int]], names: list[str]) -> set[int]:
+    """The places of the tasks that a word of --tasks runs. `names` are the sorted keys of `by_name`."""
+
+    def matching(glob: str) -> set[int]:
+        start = re.split(r"[*?[]", glob)[0]
+        if start == glob:
+            return by_name.get(glob, set())
+        near = names[bisect.bisect_left(names, start) : bisect.bisect_left(names, start + chr(0x10FFFF))]
+        return {place for name in near if fnmatch.fnmatchcase(name, glob) for place in by_name[name]}
+
+    def is_variant(task: dict[str, Any]) -> bool:
+        is_lookalike = asked in ("mmlu", "mmlu_pro") and task["task"].startswith(("mmlu_pro_plus", f"{asked}_pro"))
+        return (not task["is_known"] and not is_lookalike) or asked in ("lambada", "leaderboard", "truthfulqa")
+
+    named = {place for glob in (asked, *_TAGS.get(asked, ())) for place in matching(glob)}
+    return named | {place for place in matching(f"{asked}_*") if is_variant(tasks[place])}
 
 
 def _tasks(command: Invocation, run: _Run) -> Iterator[_Difference]:
@@ -174,11 +184,18 @@ def _tasks(command: Invocation, run: _Run) -> Iterator[_Difference]:
         return
     # A task's YAML file need not be named after it, so a path can only be taken on trust.
     asked = [task for task in command.tasks if not task.endswith((".yaml", ".yml")) and "/" not in task]
-    unasked = [t["task"] for t in run.tasks if not t["is_group"] and not any(_covers(a, t) for a in asked)]
+    by_name: dict[str, set[int]] = {}
+    for place, task in enumerate(run.tasks):
+        for name in filter(None, task["names"]):
+            by_name.setdefault(name.lower(), set()).add(place)
+    names = sorted(by_name)
+    covered = {name: _covered(name.lower(), run.tasks, by_name, names) for name in asked}
+    places = set().union(*covered.values())
+    unasked = [task["task"] for place, task in enumerate(run.tasks) if not task["is_group"] and place not in places]
     if unasked:
         message = f"the results have {_some(unasked)}, which its --tasks lacks"
         yield _Difference(len(asked) == len(command.tasks), message)
-    if unscored := [name for name in asked if not any(_covers(name, task) for task in run.tasks)]:
+    if unscored := [name for name in asked if not covered[name]]:
         yield _Difference(False, f"the command asks for {_some(unscored)}, but there is no score for it here")
 
 

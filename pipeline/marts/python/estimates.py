@@ -6,6 +6,7 @@ import numpy as np
 
 from pipeline.marts.database import Database
 from pipeline.stats import fair
+from pipeline.stats.factors import FactorModel
 
 _TABLES = {
     "int_fair_benchmark": "board_no bigint, benchmark_no bigint, n_entries bigint",
@@ -29,7 +30,8 @@ def estimate_missing(db: Database) -> None:
         if len(benchmarks) < 2:
             continue
         scores = scores[entries][:, benchmarks]
-        fit = fair.Model.fit(scores).estimate(scores, slopes[benchmarks] / len(benchmarks))
+        model = fair.Model if len(benchmarks) <= fair.MAX_BENCHMARKS else FactorModel
+        fit = model.fit(scores).estimate(scores, slopes[benchmarks] / len(benchmarks))
         rows, columns = missing = np.nonzero(np.isnan(scores))
         cells = (values[missing].round(_DECIMALS) for values in (fit.score, fit.low, fit.high))
         _append(db, "int_fair_benchmark", board_no, benchmarks, (~np.isnan(scores)).sum(axis=0))
@@ -38,6 +40,5 @@ def estimate_missing(db: Database) -> None:
 
 
 def _append(db: Database, table: str, board_no: int, *columns: Any) -> None:
-    db.connection.register("arrays", {f"c{number}": values for number, values in enumerate(columns)})
-    db.connection.execute(f"insert into {table} select {board_no}, * from arrays")
-    db.connection.unregister("arrays")
+    names = [declared.split()[0] for declared in _TABLES[table].split(", ")]
+    db.insert(table, dict(zip(names, (np.full(len(columns[0]), board_no), *columns), strict=True)))

@@ -5,7 +5,6 @@ import json
 import multiprocessing
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -13,8 +12,7 @@ from typing import Any
 
 import jinja2
 
-from pipeline.core.errors import UserError
-from pipeline.core.workspace import DATABASE
+from pipeline.core.workspace import DATABASE, site_output
 from pipeline.present import explain
 from pipeline.present.board import FLAGS
 from pipeline.present.marts import Marts, entry_name
@@ -24,27 +22,16 @@ from pipeline.present.table import fixed
 from pipeline.stats.significance import Z
 
 _HERE = Path(__file__).parent
-_MARKER = ".floorboard-site"
 _MODELS_AT_ONCE = 500
 
 
 def write_site(marts: Marts, out: Path) -> int:
     """Replaces the site's own files in `out`, leaves any others, and returns the number of pages."""
-    out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out, prefix=".floorboard-") as scratch:
-        new = Path(scratch, "new")
-        n_pages = _write_all(marts, new)
-        ours = {path.name for path in new.iterdir()}
-        earlier = set((out / _MARKER).read_text(encoding="utf-8").split()) if (out / _MARKER).is_file() else set()
-        present = {path.name for path in out.iterdir()}
-        if theirs := sorted(ours & present - earlier):
-            raise UserError(f"{out} already has {theirs[0]}, which floorboard did not write. Choose another --out.")
-        (out / _MARKER).write_text("\n".join(sorted(ours)), encoding="utf-8")
-        for name in earlier & present:
-            (out / name).rename(Path(scratch, f"old-{name}"))
-        for name in ours:
-            (new / name).rename(out / name)
-    return n_pages
+    output = site_output(out)
+    with output.replacing() as new:
+        if ".nojekyll" in output.files() or not (out / ".nojekyll").exists():
+            (new / ".nojekyll").touch()
+        return _write_all(marts, new)
 
 
 def _write_all(marts: Marts, folder: Path) -> int:
@@ -52,7 +39,6 @@ def _write_all(marts: Marts, folder: Path) -> int:
     for name in ("static", "boards", "models", "benchmarks", "data"):
         (folder / name).mkdir(exist_ok=True)
         (folder / name).chmod(0o755)
-    (folder / ".nojekyll").touch()
     shutil.copyfile(marts.path, folder / "data" / DATABASE)
     comparable = json.dumps(pages.comparable(marts))
     (folder / "data" / "models.js").write_text(f"window.MODELS = {comparable};\n", encoding="utf-8")

@@ -4,6 +4,7 @@ import re
 import shlex
 from dataclasses import dataclass, field
 
+from pipeline.core import secrets
 from pipeline.read.lm_eval.model_args import parse_model_args
 
 _SHORT = {
@@ -80,6 +81,7 @@ def parse_command(text: str) -> list[Invocation]:
     """Every harness invocation in a line or a short script."""
     if len(text) > _MAX_LENGTH:
         raise NotExact("it is far too long to be a command")
+    text = secrets.redact(text, placeholders_too=True)  # `token=<yours>` leaves nothing of the run unsaid
     text = re.sub(r"(?m)^\s*(```\w*|#.*)$", "", text.replace("\r", "")).strip().strip("`")
     text = re.sub(r"[\\^`][ \t]*\n", " ", text).translate(str.maketrans("“”‘’\u00a0", "\"\"'' "))
     text = re.sub(r"(?<= )[–—](?=[a-z])", "--", text)  # what word processors make of two dashes

@@ -4,13 +4,15 @@ import json
 import re
 from dataclasses import dataclass, field
 
-from pipeline.core import secrets
 from pipeline.core.errors import BadFile
 from pipeline.core.values import whole
+from pipeline.read.limits import MAX_TASKS, MAX_VALUES, too_many_numbers
 from pipeline.read.lm_eval import paths
 from pipeline.read.lm_eval.groups import depth_of
 from pipeline.read.lm_eval.model_args import identify, parse_model_args
-from pipeline.schema.staged import FRACTIONS, Metric, Rows, Run
+from pipeline.read.rows import Rows
+from pipeline.read.source import Source
+from pipeline.schema.staged import FRACTIONS, Metric, Problem, Run
 
 _ANSI = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _HEADING = re.compile(r"(?:^|\|)\s{0,200}(?:Tasks?|Groups?)\s{0,200}\|\s{0,20}Version\s{0,20}\|")
@@ -29,9 +31,15 @@ class Table:
     rows: list[tuple[int, dict[str, str]]] = field(default_factory=list)
 
 
+def read(source: Source, rows: Rows) -> bool:
+    return source.document is None and read_console(source.text, rows)
+
+
 def read_console(text: str, rows: Rows) -> bool:
     """Returns whether the text holds any harness table."""
     tables = _find_tables(text, rows) if "Version" in text else []
+    if len(tables) > MAX_TASKS or sum(len(table.rows) for table in tables) > MAX_VALUES:
+        raise too_many_numbers()
     runs: list[Run] = []
     for table in tables:
         run_no = len(runs) + 1
@@ -48,7 +56,7 @@ def read_console(text: str, rows: Rows) -> bool:
             rows.tables[Metric] += metrics
     _borrow_model(runs)
     rows.tables[Run] += runs
-    if tables and not runs and not any(rows.tables.values()):
+    if tables and not runs and not rows.tables[Problem]:
         raise BadFile("no_scores", f"line {tables[0].line}: the table has no rows. Paste all of it.")
     return bool(tables)
 
@@ -134,9 +142,7 @@ def _is_reprint(metrics: list[Metric]) -> bool:
 
 
 def _run(table: Table, run_no: int, metrics: list[Metric], rows: Rows) -> Run:
-    header = secrets.redact(table.header or "")
-    if header != (table.header or ""):
-        rows.report("warning", "secret", secrets.WARNING)
+    header = rows.redacted(table.header or "")
     named, settings = _MODEL.search(header), _SETTINGS.search(header)
     args = parse_model_args(named[2]) if named else {}
     model, checkpoint = identify(args)

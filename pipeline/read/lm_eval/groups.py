@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from pipeline.read.limits import MAX_GROUP_DEPTH, MAX_VALUES, too_large
 from pipeline.schema.staged import Metric
 
 
@@ -31,12 +32,15 @@ def place_in_groups(metrics: list[Metric], members: dict[str, list[str]], is_sta
     parents = {member: group for group, names in members.items() for member in names if member != group}
     roots = {group: _root(group, parents) for group in members}
     by_task = {metric.task: metric for metric in metrics}
+    n_memberships = 0
     for metric in metrics:
         if parent := parents.get(metric.task):
             metric.parent, metric.root = parent, roots[parent]
         if metric.task not in members:
             continue
         leaves = [by_task[name] for name in _leaves(metric.task, members) if name in by_task]
+        if (n_memberships := n_memberships + len(leaves)) > MAX_GROUP_DEPTH * MAX_VALUES:
+            raise too_large(f"{MAX_GROUP_DEPTH * MAX_VALUES:,} members of groups")
         shots = {leaf.n_shot_used for leaf in leaves} - {None}
         if shots:
             metric.n_shot_used = shots.pop() if len(shots) == 1 else None
@@ -45,15 +49,16 @@ def place_in_groups(metrics: list[Metric], members: dict[str, list[str]], is_sta
             metric.n_members = len(members[metric.task])
             scored, available = [leaf.n_samples or 0 for leaf in leaves], [leaf.n_available or 0 for leaf in leaves]
             if leaves and all(scored) and all(available):
-                metric.n_samples, metric.n_available = sum(scored), sum(available)
+                metric.n_samples, metric.n_available = (min(sum(sizes), 2**53) for sizes in (scored, available))
 
 
 def _root(group: str, parents: dict[str, str]) -> str:
-    for _ in parents:  # bounded, in case a file's groups form a loop
-        if group not in parents:
-            break
-        group = parents[group]
-    return group
+    above = [group]
+    while above[-1] in parents and parents[above[-1]] not in above:  # a file's groups may form a loop
+        above.append(parents[above[-1]])
+        if len(above) > MAX_GROUP_DEPTH:
+            raise too_large(f"{MAX_GROUP_DEPTH} levels of groups")
+    return above[-1]
 
 
 def _leaves(group: str, members: dict[str, list[str]]) -> list[str]:

@@ -6,7 +6,7 @@ import re
 import warnings
 from typing import Any
 
-from pipeline.core.values import whole
+from pipeline.core.values import whole, whole_characters
 
 MODEL_KEYS = ("pretrained", "model", "path", "engine", "model_name", "model_path", "repo_id")
 _ADAPTER_KEYS = ("peft", "delta", "lora_local_path")
@@ -21,10 +21,12 @@ def parse_model_args(args: Any) -> dict[str, str]:
     if isinstance(args, str) and args.lstrip().startswith("{"):
         args = _literal(args.strip())
     if isinstance(args, dict):
-        return {str(key): str(value) for key, value in args.items() if value is not None}
+        return {
+            whole_characters(str(key)): whole_characters(str(value)) for key, value in args.items() if value is not None
+        }
     if not isinstance(args, str):
         return {}
-    pairs = (part.partition("=") for part in re.split(r",(?=\s*[\w.-]+\s*=)", args.strip(", ")))
+    pairs = (part.partition("=") for part in re.split(r",(?=\s*[\w.-]+\s*=)", whole_characters(args).strip(", ")))
     return {key.strip(): value.strip(" ,\"'") for key, equals, value in pairs if equals}
 
 

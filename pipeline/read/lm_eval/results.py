@@ -11,10 +11,13 @@ from pipeline.core import secrets
 from pipeline.core.errors import BadFile
 from pipeline.core.values import whole
 from pipeline.read import other_tools
+from pipeline.read.limits import MAX_TASKS, MAX_VALUES, too_many_numbers
 from pipeline.read.lm_eval import paths
 from pipeline.read.lm_eval.groups import depth_of, members_by_indent, place_in_groups
 from pipeline.read.lm_eval.model_args import identify, parse_model_args, split_checkpoint
-from pipeline.schema.staged import Metric, Rows, Run
+from pipeline.read.rows import Rows
+from pipeline.read.source import Source
+from pipeline.schema.staged import Metric, Run
 
 _NOT_METRICS = {"alias", "name", "sample_len", "sample_count", "samples", " ", ""}
 _SETTINGS = ("batch_size", "device", "gen_kwargs", "random_seed", "numpy_seed", "torch_seed", "fewshot_seed")
@@ -53,31 +56,34 @@ _DECODER = msgspec.json.Decoder(Envelope)
 _NO_CONFIG = TaskConfig()
 
 
-def read_results(data: bytes, rows: Rows) -> None:
-    """Raises json.JSONDecodeError where the UTF-8 `data` is not one JSON document."""
-    file = _decode(data)
+def read(source: Source, rows: Rows) -> bool:
+    if not source.looks_like_json or not (file := _decode(source)):
+        return False  # a log of 0.3 prints the JSON and then the table, and is read as a log
     other_tools.refuse_lookalike(file.results, _dict(file.config), file.config_general is not None)
+    if len(file.results) > MAX_TASKS or sum(len(_dict(entry)) for entry in file.results.values()) > MAX_VALUES:
+        raise too_many_numbers()
     run_id = rows.run_id(1)
     metrics = _metrics(file, run_id, rows)
     if not metrics:
         raise BadFile("no_scores", "its `results` hold no number. Did the run finish?")
     rows.add(_run(file, run_id, rows))
     rows.tables[Metric] += metrics
+    return True
 
 
-def _decode(data: bytes) -> Envelope:
+def _decode(source: Source) -> Envelope | None:
     try:
-        file = _DECODER.decode(data)
+        file = _DECODER.decode(source.data)
         if isinstance(file.results, dict) and (file.config or file.versions):
             return file
     except (msgspec.DecodeError, UnicodeDecodeError):
         pass
-    document = json.loads(data.decode(errors="replace"))  # slower, but it takes NaN and any shape
+    document = source.document  # slower, but it takes NaN and any shape
     other_tools.refuse_known_tool(document)
     if _is_bare(document):
         return Envelope(results=document)
     if not isinstance(document, dict) or "results" not in document:
-        raise BadFile("not_results", "is JSON, but not lm-evaluation-harness results: not used.", "info")
+        return None
     configs = {task: c for task, c in _dict(document.get("configs")).items() if isinstance(c, dict)}
     return msgspec.convert(document | {"configs": configs}, Envelope)
 
@@ -187,17 +193,15 @@ def _run(file: Envelope, run_id: int, rows: Rows) -> Run:
     for key in ("system_instruction", "fewshot_as_multiturn"):
         if (value := getattr(file, key)) is not msgspec.UNSET:
             written[key] = value
-    settings = secrets.redact_data(written) if secrets.may_hold_one(repr(written)) else dict(written)
-    if settings != written:
-        rows.report("warning", "secret", secrets.WARNING)
+    settings = rows.redacted(written) if secrets.may_hold_one(repr(written)) else written
     args = parse_model_args(settings.pop("model_args", None))
     model, checkpoint = identify(args)
     if not model and (name := _named_elsewhere(file, config)):
-        model, step = split_checkpoint(secrets.redact(name))
+        model, step = split_checkpoint(rows.redacted(name))
         checkpoint = checkpoint or step
     revision = config.get("model_revision")
     if isinstance(revision, str) and revision not in ("", "main"):
-        checkpoint = checkpoint or revision
+        checkpoint = checkpoint or rows.redacted(revision)
     params = whole(config.get("model_num_parameters"))
     return Run(
         run_id,
@@ -210,12 +214,12 @@ def _run(file: Envelope, run_id: int, rows: Rows) -> Run:
         run_at=paths.from_epoch(_number(file.date) or 0),
         named_at=paths.time_in_name(rows.source_file),
         params=params if params and params >= 1000 else None,  # -1 says that it is unknown
-        backend=secrets.redact(config["model"]) if isinstance(config.get("model"), str) else None,
+        backend=rows.redacted(config["model"]) if isinstance(config.get("model"), str) else None,
         model_args=json.dumps(args) if "model_args" in config else None,
-        settings=json.dumps(settings),
+        settings=json.dumps(settings, ensure_ascii=False),
         item_limit=_number(config.get("limit", config.get("max_samples"))) or None,
         has_chat_template=None if file.chat_template is msgspec.UNSET else bool(file.chat_template),
-        harness_version=file.lm_eval_version if isinstance(file.lm_eval_version, str) else None,
+        harness_version=rows.redacted(file.lm_eval_version) if isinstance(file.lm_eval_version, str) else None,
         name_stamp=paths.name_stamp(rows.source_file),
     )
 

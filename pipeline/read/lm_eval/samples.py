@@ -6,29 +6,33 @@ import io
 import json
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 import msgspec
 
 from pipeline.core.errors import BadFile
-from pipeline.core.text import MAX_LINE_BYTES, encoding_of
+from pipeline.core.text import MAX_LINE_BYTES
 from pipeline.core.values import whole
+from pipeline.read.limits import MAX_ITEM_METRICS, too_large
 from pipeline.read.lm_eval import paths
 from pipeline.read.lm_eval.model_args import identify, parse_model_args
-from pipeline.schema.staged import Item, ItemTotal, Log, Rows
+from pipeline.read.rows import Rows
+from pipeline.read.source import Source
+from pipeline.schema.staged import Item, ItemTotal, Log
 
 _BOOKKEEPING = re.compile(
     r"doc|target|arguments|resps|filtered_resps|filter|metrics|truth|doc_id|\w+_hash|(prompt|logit)_\d+"
 )
-_MAX_DOC_ID = 2**27
+_IDS_PER_PAGE = 256
 _MAX_BLANK_LINES = 100_000
 _OPENING = re.compile(r'\s*(\[\s*)?\{\s*"(\w+)"\s*:')
 
 Record = dict[str, Any]
 
 
-def is_samples(head: str, name: str) -> bool:
+def _is_samples(head: str, name: str) -> bool:
     opening = _OPENING.match(head)
     if not opening:
         return False
@@ -37,32 +41,37 @@ def is_samples(head: str, name: str) -> bool:
     return bool(name.startswith("samples_") and opening[2] != "results" and re.search('"(doc_id|arguments)"', head))
 
 
-def read_samples(file: IO[bytes], head: bytes, rows: Rows, emit: Callable[[Item], None]) -> None:
-    """Calls `emit` for each outcome. On BadFile the caller must drop all that was emitted."""
+def read(source: Source, rows: Rows) -> bool:
+    if source.is_binary or not _is_samples(source.start, source.name):
+        return False
+    _read_samples(source, rows)
+    return True
+
+
+def _read_samples(source: Source, rows: Rows) -> None:
     log = _describe(rows.source_file)
     # Metabench items are known by their index in the benchmark that they were drawn from.
     wants_key = "metabench" in log.task
     totals: dict[tuple[str, str], list[float]] = {}
-    seen: dict[str | None, bytearray] = {}
+    # How often each item was seen: a byte each, in pages, so that a gap between ids costs nothing.
+    seen: defaultdict[tuple[str | None, int], bytearray] = defaultdict(lambda: bytearray(_IDS_PER_PAGE))
     n_repeats = 0
-    for place, record in _records(file, head, wants_key):
+    for place, record in _records(source, wants_key):
         doc_id, name = whole(record.get("doc_id")), record.get("filter")
-        if doc_id is None or not 0 <= doc_id < _MAX_DOC_ID or not isinstance(name, str | None):
+        if doc_id is None or doc_id < 0 or not isinstance(name, str | None):
             raise _damaged(place, "the record has no usable doc_id or filter")
-        counts = seen.setdefault(name, bytearray())
-        if doc_id >= len(counts):
-            counts.extend(bytes(doc_id + 1024 - len(counts)))
-        counts[doc_id] = min(counts[doc_id] + 1, 255)
-        if name and counts[doc_id] > 1:
+        counts, slot = seen[name, doc_id // _IDS_PER_PAGE], doc_id % _IDS_PER_PAGE
+        counts[slot] = min(counts[slot] + 1, 255)
+        if name and counts[slot] > 1:
             n_repeats += 1
             continue
-        name = name or f"#{counts[doc_id]}"
+        name = name or f"#{counts[slot]}"
         doc_hash = record["doc_hash"] if isinstance(record.get("doc_hash"), str) else None
         key = _item_key(record.get("doc")) if wants_key else None
         for metric in _metric_keys(tuple(record)):
             if (value := _outcome(record[metric])) is not None:
-                emit(Item(rows.source_file, log.task, doc_id, doc_hash, key, name, metric, value))
-                total = totals.setdefault((name, metric), [0, 0.0])
+                rows.add_item(Item(rows.source_file, log.task, doc_id, doc_hash, key, name, metric, value))
+                total = totals.get((name, metric)) or _new_total(totals, name, metric)
                 total[0] += 1
                 total[1] += value
     if n_repeats:
@@ -72,6 +81,12 @@ def read_samples(file: IO[bytes], head: bytes, rows: Rows, emit: Callable[[Item]
     rows.add(log)
     for (name, metric), (n_items, total_value) in totals.items():
         rows.add(ItemTotal(rows.source_file, name, metric, int(n_items), total_value))
+
+
+def _new_total(totals: dict[tuple[str, str], list[float]], name: str, metric: str) -> list[float]:
+    if len(totals) == MAX_ITEM_METRICS:
+        raise too_large(f"{MAX_ITEM_METRICS:,} filters and metrics")
+    return totals.setdefault((name, metric), [0, 0.0])
 
 
 def _describe(source_file: str) -> Log:
@@ -119,10 +134,10 @@ def _damaged(place: str, cause: str) -> BadFile:
     return BadFile("damaged_samples", f"{place}: {cause}, so none of the log is used. Copy it again, or rerun.")
 
 
-def _records(file: IO[bytes], head: bytes, wants_doc: bool) -> Iterator[tuple[str, Record]]:
+def _records(source: Source, wants_doc: bool) -> Iterator[tuple[str, Record]]:
+    file, encoding = source.file, source.encoding
     file.seek(0)
-    encoding = encoding_of(head)
-    if head.decode(encoding, errors="ignore").lstrip().startswith("["):
+    if source.start.startswith("["):
         return _array_records(file, encoding)
     if encoding == "utf-8":
         return _line_records(functools.partial(file.readline, MAX_LINE_BYTES), wants_doc)

@@ -1,57 +1,33 @@
-"""Files in raw/reported/ become grids of cells. What the cells mean is decided later, with the floors."""
+"""Files in raw/reported/ as grids of cells, whatever their format."""
 
 import datetime as dt
 import io
-import json
 import re
 import warnings
 import zipfile
 from typing import Any
 
-from pipeline.core import secrets, text
+from pipeline.core import text
 from pipeline.core.errors import BadFile
 from pipeline.core.values import tidy
 from pipeline.read.cards import front_matter, parse_yaml
 from pipeline.read.delimited import read_delimited
+from pipeline.read.limits import MAX_CELLS, too_many_cells
 from pipeline.read.published.markup import Content, Grid, markup_grids
-from pipeline.schema.staged import Cell, Rows, Sidecar, TableContext
 
 MODEL_INDEX = "model-index"
-_MAX_CELLS = 2_000_000
 
 
-def read_tables(data: bytes, rows: Rows) -> None:
-    suffix = rows.source_file.lower().removesuffix(".gz").rpartition(".")[2]
-    if suffix == "toml":
-        return _read_sidecar(text.decode(data), rows)
+def read_grids(data: bytes, name: str) -> list[Grid]:
+    suffix = name.lower().removesuffix(".gz").rpartition(".")[2]
     grids = _sheets(data) if data.startswith(b"PK\3\4") else _text_grids(text.decode(data), suffix)
     grids = [grid for grid in grids if grid.rows]
     if not grids:
-        severity = "info" if suffix in ("md", "txt") or "." not in rows.source_file else "error"
+        severity = "info" if suffix in ("md", "txt") or "." not in name else "error"
         raise BadFile("no_table", "holds no CSV, xlsx, Markdown or HTML table, and no model-index.", severity)
-    if sum(len(cells) for grid in grids for _, cells in grid.rows) > _MAX_CELLS:
-        raise _too_many_cells()
-    for table_no, grid in enumerate(grids, 1):
-        rows.add(TableContext(rows.source_file, table_no, grid.heading, secrets.redact(grid.caption)))
-        for row_no, (line, cells) in enumerate(grid.rows):
-            for column_no, (content, link) in enumerate(cells):
-                if content:
-                    content, link = secrets.redact(content), link and secrets.redact(link)
-                    rows.add(Cell(rows.source_file, table_no, row_no, column_no, line, content, link))
-    return None
-
-
-def _too_many_cells() -> BadFile:
-    return BadFile("too_large", f"has over {_MAX_CELLS:,} cells, the limit for a table. Split it.")
-
-
-def _read_sidecar(content: str, rows: Rows) -> None:
-    try:
-        settings = json.dumps(secrets.redact_data(text.parse_toml(content)), default=str)
-    except BadFile as error:
-        settings = None  # staged all the same, so that its table is not read without it
-        rows.report("error", error.code, str(error))
-    rows.add(Sidecar(rows.source_file, settings))
+    if sum(len(grid.rows) * max(len(cells) for _, cells in grid.rows) for grid in grids) > MAX_CELLS:
+        raise too_many_cells()
+    return grids
 
 
 def _text_grids(content: str, suffix: str) -> list[Grid]:
@@ -96,15 +72,15 @@ def _sheets(data: bytes) -> list[Grid]:
 
     try:
         if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > text.MAX_FILE_BYTES:
-            raise _too_many_cells()
+            raise too_many_cells()
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
     except (zipfile.BadZipFile, KeyError, ValueError, OSError) as error:
         raise BadFile("invalid_xlsx", "is not a readable xlsx workbook. Save it again as xlsx or CSV.") from error
     grids = []
     for sheet in book.worksheets:
-        if sheet.max_row * sheet.max_column > _MAX_CELLS:
-            raise _too_many_cells()
+        if sheet.max_row * sheet.max_column > MAX_CELLS:
+            raise too_many_cells()
         lines = [(number, [_sheet_cell(cell) for cell in row]) for number, row in enumerate(sheet.iter_rows(), 1)]
         for merged in sheet.merged_cells.ranges:  # as with an HTML span, every cell that it covers has its text
             for row, column in merged.cells:

@@ -1,10 +1,10 @@
 """What a printed label such as "MMLU (5-shot, acc)" means."""
 
+import functools
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pipeline.core.values import slug
-from pipeline.marts.database import Database
 
 _NUMBER_WORDS = {"zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "eight": 8, "ten": 10}
 SHOTS = re.compile(rf"(?<![a-z0-9])(\d{{1,3}}|few|{'|'.join(_NUMBER_WORDS)})[-_ ‑–]?shots?\b", re.IGNORECASE)
@@ -25,6 +25,9 @@ _OTHER_MEASURE = re.compile(
 FOOTNOTES = "*✝†‡§¶¹²³⁴⁵⁶⁷⁸⁹⁰ "
 
 
+Lines = list[dict[str, Any]]
+
+
 class Label(NamedTuple):
     benchmark: str
     variant: str | None
@@ -35,10 +38,12 @@ class Label(NamedTuple):
     metric: str | None
 
 
+@functools.lru_cache(maxsize=4096)
 def letters(text: str) -> str:
     return slug(text).replace("_", "")
 
 
+@functools.lru_cache(maxsize=4096)
 def shots_in(text: str, is_shots_cell: bool = False) -> str | None:
     """ "5-shot" or "few-shot". A cell of a shots column may say just 5 or few."""
     found = SHOTS.search(re.sub(r"^(\w+)(\.0)?$", r"\1-shot", text) if is_shots_cell else text)
@@ -48,22 +53,34 @@ def shots_in(text: str, is_shots_cell: bool = False) -> str | None:
     return f"{int(word) if word.isdecimal() else _NUMBER_WORDS.get(word, word)}-shot"
 
 
+@functools.lru_cache(maxsize=4096)
 def metric_in(text: str) -> str | None:
     return next((name for name, pattern in _METRIC.items() if pattern.search(text)), None)
+
+
+def _joined(row: dict[str, Any], *columns: str) -> str:
+    return "|".join(filter(None, (row[column] for column in ("benchmark", *columns))))
 
 
 class Vocabulary:
     """Every name by which the reference tables and cards know a benchmark."""
 
-    def __init__(self, db: Database) -> None:
-        self.units: dict[str, str] = dict(db.rows("select benchmark, unit from ref_benchmarks"))
-        self.chances: dict[str, float] = dict(
-            db.rows("select benchmark, coalesce(max(chance), 0) from dim_chance_floor group by benchmark")
-        )
+    def __init__(self, benchmarks: Lines, floors: Lines, recipes: Lines, cards: Lines) -> None:
+        self.units: dict[str, str] = {row["benchmark"]: row["unit"] for row in benchmarks}
+        self.chances: dict[str, float] = {}
+        for row in floors:
+            self.chances[row["benchmark"]] = max(self.chances.get(row["benchmark"], 0), row["chance"] or 0)
         self.names: dict[str, tuple[str, bool]] = {}
-        for benchmark, listed, is_variant in db.rows(_NAMES):
-            for name in filter(None, map(letters, re.split("[|;]", listed))):
-                self.names.setdefault(name, (benchmark, is_variant))
+        for spellings in (  # the first to claim a name keeps it
+            [(row["benchmark"], row["variants"] or "", True) for row in benchmarks],
+            [(row["benchmark"], _joined(row, "name", "labels"), False) for row in benchmarks],
+            [(row["benchmark"], row["benchmark"], False) for row in floors],
+            [(row["benchmark"], row["task"], row["role"] == "fallback") for row in recipes if row["role"] != "member"],
+            [(row["benchmark"], _joined(row, "name", "aliases"), False) for row in cards],
+        ):
+            for benchmark, listed, is_variant in sorted(spellings):
+                for name in filter(None, map(letters, re.split("[|;]", listed))):
+                    self.names.setdefault(name, (benchmark, is_variant))
 
     def label(self, printed: str, aliases: dict[str, str], metric_cell: str = "") -> Label:
         if measure := _OTHER_MEASURE.search(f"{printed} {metric_cell}"):
@@ -93,16 +110,3 @@ class Vocabulary:
             return Label(f"{benchmark}_perplexity", None, True, "perplexity", 0, shots, metric)
         variant = letters(bare) if is_variant else None
         return Label(benchmark, variant, True, unit, self.chances.get(benchmark, 0), shots, metric)
-
-
-_NAMES = """
-    select benchmark, names, is_variant from (
-        select 1 as priority, benchmark, variants as names, true as is_variant from ref_benchmarks
-        union all select 2, benchmark, concat_ws('|', benchmark, name, labels), false from ref_benchmarks
-        union all select 3, benchmark, benchmark, false from dim_chance_floor
-        union all select 4, benchmark, task, role = 'fallback' from dim_recipe where role <> 'member'
-        union all select 5, benchmark, concat_ws('|', benchmark, name, aliases), false from stg_card
-    )
-    where names is not null
-    order by priority, benchmark, names
-"""

@@ -1,50 +1,29 @@
 """One published number, from the cell that holds it."""
 
-import datetime as dt
 import re
 from collections.abc import Callable
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from pipeline.core import values
 from pipeline.read.published.labels import SHOTS, Label, metric_in, shots_in
 from pipeline.read.published.layout import NUMBER, Cell, Found
 from pipeline.read.published.settings import Settings
-from pipeline.schema.declare import Row
+from pipeline.schema.declare import PARAMS
+from pipeline.schema.staged import Reported
 
 T = TypeVar("T")
+_BLANK = Cell()
 Warn = Callable[[str, str], None]
 
 
-class Number(Row, kw_only=True):
-    table: ClassVar = "int_reported_cell"
-    reported_id: int = 0
-    source_file: str
+class Number(Reported, kw_only=True):
+    """A published number, with what is needed only while its file is read."""
+
     table_no: int
-    line: int
-    model: str
     size: str  # this and the next are as printed, and tell equal names apart
     version: str
-    params: int | None
-    label: str
-    benchmark: str
-    variant: str | None
-    is_known: bool
-    unit: str | None
     chance: float
-    shots: str | None
-    n_shot: int | None
-    metric: str | None
-    printed: str
-    score: float
-    stderr: float | None
     has_percent_sign: bool
-    is_normalized: bool
-    source_url: str | None
-    source_type: str
-    verified_at: dt.date | None
-    published_at: dt.date | None
-    is_repeated: bool = False
-    held_back: str | None = None
 
 
 def read_number(
@@ -59,7 +38,7 @@ def read_number(
         decimal_comma = False
 
     def given(role: str, parse: Callable[[str], T], is_quiet: bool = False) -> T | None:
-        text = found.extra.get(role, Cell()).text or str(getattr(settings, role, None) or "")
+        text = found.extra.get(role, _BLANK).text or str(getattr(settings, role, None) or "")
         try:
             return parse(text) if text.strip("-– ") else None
         except ValueError as error:
@@ -69,12 +48,12 @@ def read_number(
 
     shots = (
         shots_in(parts["note"] or "")
-        or shots_in(found.extra.get("shots", Cell()).text, is_shots_cell=True)
-        or shots_in(found.extra.get("metric", Cell()).text)
+        or shots_in(found.extra.get("shots", _BLANK).text, is_shots_cell=True)
+        or shots_in(found.extra.get("metric", _BLANK).text)
         or label.shots
         or default_shots
     )
-    source = found.extra.get("source_url", Cell())
+    source = found.extra.get("source_url", _BLANK)
     links = (
         found.cell.link,
         source.link,
@@ -90,15 +69,15 @@ def read_number(
         )
         source_type = None
     params = given("params", values.count, is_quiet=True)
-    metric = found.extra.get("metric", Cell()).text
+    metric = found.extra.get("metric", _BLANK).text
     return Number(
         source_file=source_file,
         table_no=table_no,
         line=found.cell.line,
         model=found.model + settings.model_suffix,
-        size=found.extra.get("params", Cell()).text,
-        version=found.extra.get("other", Cell()).text,
-        params=params if params and params >= 1000 else None,
+        size=found.extra.get("params", _BLANK).text,
+        version=found.extra.get("other", _BLANK).text,
+        params=params if params and PARAMS.low <= params <= PARAMS.high else None,
         label=found.extra.get("label", Cell(found.label)).text,
         benchmark=label.benchmark,
         variant=label.variant,

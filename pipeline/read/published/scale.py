@@ -19,7 +19,7 @@ def to_percent(numbers: list[Number], settings: Settings, doubt: Doubt) -> list[
     scale = settings.scale or _table_scale(percents)
     if scale == "percent" and settings.normalized is None and _looks_normalized(percents):
         for number in percents:
-            number.held_back = "looks already normalised"
+            number.held_back = "looks_normalized"
         cause = "most scores are far below chance, as in a table that is already normalised, so they are on no board"
         doubt(percents, "looks_normalized", cause, "normalized = true (or false)")
     columns: dict[str, list[Number]] = {}

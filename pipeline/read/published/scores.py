@@ -1,85 +1,82 @@
-"""Turns the staged cells of raw/reported/ into int_reported_cell, file by file."""
+"""Reads one published file: its tables, with its NAME.toml, become Reported rows."""
 
 import functools
-import itertools
+import os
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import IO, NamedTuple
 
-from pipeline.core import values
+from pipeline.core import secrets, text, values
 from pipeline.core.errors import BadFile, did_you_mean
-from pipeline.marts.database import Database
+from pipeline.read.limits import MAX_SCORES, too_large
+from pipeline.read.published.grids import read_grids
 from pipeline.read.published.labels import Label, Vocabulary, letters, shots_in
 from pipeline.read.published.layout import MISSING, NUMBER, Cell, Grid, find_scores
+from pipeline.read.published.markup import Content
 from pipeline.read.published.number import Number, read_number
 from pipeline.read.published.scale import to_percent
-from pipeline.read.published.settings import Settings, Sidecar
-from pipeline.schema.staged import Problem
-
-_TABLES = """
-    select source_file, table_no, heading, caption, list((row_no, column_no, text, link, line) order by row_no)
-    from stg_cell inner join stg_table_context using (source_file, table_no)
-    group by all order by source_file, table_no
-"""
+from pipeline.read.published.settings import Settings, Sidecar, read_sidecar
+from pipeline.read.rows import Rows
+from pipeline.schema.staged import Problem, Reported
 
 
-def read_reported(db: Database) -> None:
-    tables, sidecars = db.rows(_TABLES), dict(db.rows("select source_file, settings from stg_sidecar"))
-    vocabulary = Vocabulary(db) if tables else None
-    numbers: list[Number] = []
-    problems: list[Problem] = []
-    unused = set(sidecars)
-    for source_file, own_tables in itertools.groupby(tables, key=lambda table: table[0]):
-        assert vocabulary
-        plain = re.sub(r"(\.\w+)?(\.gz)?$", "", source_file, count=1) + ".toml"
-        name = f"{source_file}.toml" if f"{source_file}.toml" in sidecars else plain
-        unused.discard(name)
-        file = _File(source_file, name.rpartition("/")[2], vocabulary, problems)
-        try:
-            if (written := sidecars.get(name, "{}")) is not None:
-                numbers += file.read([table[1:] for table in own_tables], Sidecar(written))
-                continue
-        except BadFile as error:
-            problems.append(Problem(name, "error", error.code, str(error)))
-        file.report("error", "invalid_settings", f"is not read until {file.toml} is mended.")
-    problems += [
-        Problem(name, "warning", "lone_settings", "has no table of the same name beside it.") for name in unused
+def read_published(file: IO[bytes], rows: Rows, settings_path: str | None, vocabulary: Vocabulary) -> None:
+    name = rows.source_file.rpartition("/")[2]
+    grids = enumerate(read_grids(text.read_all(file), rows.source_file), 1)
+    tables = [
+        _Table(table_no, grid.heading, rows.redacted(grid.caption), cells)
+        for table_no, grid in grids
+        if (cells := _cells(grid.rows, rows))
     ]
-    for number, reported_id in zip(numbers, itertools.count(1), strict=False):
-        number.reported_id = reported_id
-    db.create(Number, numbers)
-    db.report(problems)
+    toml = os.path.basename(settings_path or re.sub(r"(\.\w+)?(\.gz)?$", "", name, count=1) + ".toml")
+    sidecar = Sidecar({})
+    if settings_path:
+        try:
+            with text.open_bytes(settings_path) as opened:
+                sidecar = read_sidecar(opened, Rows(toml))  # which is staged too, and reports its own problems
+        except (BadFile, OSError, RecursionError):
+            raise BadFile("invalid_settings", f"is not read until {toml} is mended.") from None
+    for position, number in enumerate(_File(rows, toml, vocabulary).read(tables, sidecar)):
+        number.position = position
+        rows.tables[Reported].append(number)
 
 
-def _grid(cells: list[tuple[int, int, str, str | None, int]]) -> Grid:
-    width, grid = max(cell[1] for cell in cells) + 1, []
-    for _, in_row in itertools.groupby(cells, key=lambda cell: cell[0]):
-        row = [Cell()] * width
-        for _, column_no, text, link, line in in_row:
-            row[column_no] = Cell(text, link, line)
-        grid.append(row)
-    used = [index for index in range(width) if any(row[index].text for row in grid)]
-    return [[row[index] for index in used] for row in grid]
+class _Table(NamedTuple):
+    number: int
+    heading: str
+    caption: str
+    grid: Grid
+
+
+def _cells(lines: list[tuple[int, list[Content]]], rows: Rows) -> Grid:
+    """A rectangle without empty rows or columns. It uses up `lines`, so that a large table is not held twice."""
+    used = sorted({index for _, cells in lines for index, (content, _) in enumerate(cells) if content})
+    blank, grid = Cell(), []
+    while lines:
+        line, cells = lines.pop()
+        if secrets.may_hold_one(" ".join(f"{content} {link or ''}" for content, link in cells)):
+            cells = [(rows.redacted(content), rows.redacted(link)) for content, link in cells]
+        if any(content for content, _ in cells):
+            grid.append([Cell(*cells[i], line) if i < len(cells) and cells[i][0] else blank for i in used])
+    return grid[::-1]
 
 
 class _File:
-    def __init__(self, source_file: str, toml: str, vocabulary: Vocabulary, problems: list[Problem]) -> None:
-        self.source_file, self.toml, self.vocabulary, self.problems = source_file, toml, vocabulary, problems
-        self.n_tables = 1
-
-    def report(self, severity: str, code: str, message: str) -> None:
-        self.problems.append(Problem(self.source_file, severity, code, message))
+    def __init__(self, rows: Rows, toml: str, vocabulary: Vocabulary) -> None:
+        self.rows, self.toml, self.vocabulary = rows, toml, vocabulary
+        self.source_file, self.report = rows.source_file, rows.report
+        self.n_tables, self.n_scores = 1, 0
 
     def where(self, table_no: int) -> str:
         return f"in {self.toml}" + (f", under [tables.{table_no}]" if self.n_tables > 1 else "")
 
-    def read(self, tables: list[tuple[Any, ...]], sidecar: Sidecar) -> list[Number]:
-        self.n_tables, n_problems = len(tables), len(self.problems)
+    def read(self, tables: list[_Table], sidecar: Sidecar) -> list[Number]:
+        self.n_tables, n_problems = len(tables), len(self.rows.of(Problem))
         numbers: list[Number] = []
         card_model = None  # a model card's own tables often leave the model unnamed
-        for table_no, heading, caption, cells in tables:
-            settings, grid = sidecar.of_table(table_no), _grid(cells)
-            place = f"line {cells[0][4]}"
+        for table_no, heading, caption, grid in tables:
+            settings = sidecar.of_table(table_no)
+            place = f"line {max(cell.line for cell in grid[0])}"
             if settings.skip or table_no in settings.skip_tables:
                 self.report("info", "skipped_table", f"{place}: table {table_no} is skipped by {self.toml}.")
                 continue
@@ -90,18 +87,20 @@ class _File:
             try:
                 found = self.read_table(grid, table_no, heading, caption, settings)
             except BadFile as error:
+                if error.code == "too_large":
+                    raise
                 self.report("error", error.code, f"{place}: {error} {self.where(table_no)}, or skip = true.")
                 continue
             numbers += found
             if heading == "model-index" and len({number.model for number in found}) == 1:
                 card_model = found[0].model
-        if not numbers and len(self.problems) == n_problems:
+        if not numbers and len(self.rows.of(Problem)) == n_problems:
             self.report("error", "no_scores", "holds no scores. The long form is model,benchmark,score.")
-        present = {letters(cell[2]) for *_, cells in tables for cell in cells}
-        if unmatched := sorted(
-            sidecar.labels_named() - present - {letters(n.label) for n in numbers} - {n.benchmark for n in numbers}
-        ):
-            self.report("warning", "unused_setting", f"{self.toml} names {', '.join(unmatched)}, which is in no table.")
+        unmatched = sidecar.labels_named() - {letters(n.label) for n in numbers} - {n.benchmark for n in numbers}
+        if unmatched and (unmatched := unmatched - {letters(c.text) for t in tables for row in t.grid for c in row}):
+            self.report(
+                "warning", "unused_setting", f"{self.toml} names {', '.join(sorted(unmatched))}, which is in no table."
+            )
         if unknown := sorted({number.label for number in numbers if not number.is_known}):
             hint = did_you_mean(values.slug(unknown[0]), self.vocabulary.units) if len(unknown) == 1 else ""
             message = f"kept under their own names: {', '.join(unknown)}.{hint} Map one under [labels] in {self.toml}."
@@ -109,7 +108,7 @@ class _File:
         return self.settle_repeats(numbers)
 
     def read_table(self, grid: Grid, table_no: int, heading: str, caption: str, settings: Settings) -> list[Number]:
-        label_of = functools.cache(lambda text, metric="": self.vocabulary.label(text[:200], settings.labels, metric))
+        label_of = functools.cache(lambda name, metric="": self.vocabulary.label(name[:200], settings.labels, metric))
         decimal_comma = values.uses_decimal_comma([cell.text for row in grid for cell in row])
         decimal_comma = settings.decimal == "comma" if settings.decimal else decimal_comma
         named = _labels_in(self.source_file.rpartition("/")[2].partition(".")[0], label_of) or _labels_in(
@@ -128,6 +127,9 @@ class _File:
             metric = found.extra.get("metric", Cell()).text[:80]
             if MISSING.fullmatch(found.cell.text) or "stderr" in metric.lower():
                 continue
+            self.n_scores += 1
+            if self.n_scores > MAX_SCORES:
+                raise too_large(f"{MAX_SCORES:,} scores")
             label, place = label_of(found.label, metric), f"line {found.cell.line}"
             shots = shots_in(str(settings.label_shots.get(letters(found.label))), is_shots_cell=True)
             shots = shots or caption_shots.get(label.benchmark) or table_shots
@@ -175,7 +177,7 @@ class _File:
             if len(distinct) > 1:
                 repeats.append(distinct)
                 for number in distinct:
-                    number.is_repeated, number.held_back = True, "its name repeats with another value"
+                    number.held_back = "repeated_name"
         if repeats:
             first, second = sorted(repeats[0], key=lambda number: number.line)[:2]
             fix = f'Set model_suffix = "…" or skip = true {self.where(second.table_no)}'
@@ -219,9 +221,9 @@ def _same_score(numbers: list[Number]) -> list[list[Number]]:
     return list(groups.values())
 
 
-def _labels_in(text: str, label_of: Callable[[str], Label]) -> list[str]:
+def _labels_in(phrase: str, label_of: Callable[[str], Label]) -> list[str]:
     """The benchmarks that a phrase names, longest match first at each word."""
-    words, found, start = re.findall(r"[^\W_]+\+?", text)[:100], [], 0
+    words, found, start = re.findall(r"[^\W_]+\+?", phrase)[:100], [], 0
     while start < len(words):
         phrases = (words[start:end] for end in range(min(start + 3, len(words)), start, -1))
         known = next((p for p in phrases if label_of(" ".join(p)).is_known and not shots_in(" ".join(p))), None)

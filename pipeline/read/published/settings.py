@@ -1,12 +1,14 @@
 """NAME.toml, which gives a published table its defaults and settles what a reader would have to ask."""
 
 import json
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 import msgspec
 
+from pipeline.core import text
 from pipeline.core.errors import BadFile, did_you_mean
 from pipeline.read.published.labels import letters
+from pipeline.read.rows import Rows
 
 Scale = Literal["percent", "fraction"]
 _SYNONYMS = {"normalised": "normalized", "source": "source_url", "aliases": "labels"}
@@ -41,8 +43,8 @@ class Settings(msgspec.Struct):
 
 
 class Sidecar:
-    def __init__(self, written: str) -> None:
-        shared = json.loads(written)
+    def __init__(self, written: dict[str, Any]) -> None:
+        shared = json.loads(json.dumps(written, default=str))  # TOML's dates become text
         tables = shared.pop("tables", {})
         if not isinstance(tables, dict) or not all(n.isdecimal() and isinstance(t, dict) for n, t in tables.items()):
             raise BadFile("bad_value", "write one table's settings under [tables.2], counting from 1.")
@@ -55,6 +57,10 @@ class Sidecar:
 
     def of_table(self, table_no: int) -> Settings:
         return self.by_table.get(table_no, self.shared)
+
+
+def read_sidecar(file: IO[bytes], rows: Rows) -> Sidecar:
+    return Sidecar(rows.redacted(text.parse_toml(text.decode(text.read_all(file, limit=text.MAX_SETTINGS_BYTES)))))
 
 
 def _convert(written: dict[str, Any]) -> Settings:

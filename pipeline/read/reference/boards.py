@@ -7,8 +7,8 @@ import msgspec
 
 from pipeline.core.errors import BadFile, did_you_mean
 from pipeline.core.text import parse_toml, split_lines
+from pipeline.read.rows import Rows
 from pipeline.schema.reference import Board, Bracket, Placeholder, Setting
-from pipeline.schema.staged import Rows
 
 
 class _Placeholder(msgspec.Struct, forbid_unknown_fields=True):
@@ -77,7 +77,7 @@ def _convert(data: Any, kind: type[Any], lines: _Lines, *section: str) -> Any:
 
 def read_boards(text: str, rows: Rows) -> None:
     lines, source = _Lines(text), rows.source_file
-    file: _File = _convert(parse_toml(text), _File, lines)
+    file: _File = _convert(rows.redacted(parse_toml(text)), _File, lines)
     default = file.default or next(iter(file.boards), "")
     if default not in file.boards:
         hint = did_you_mean(default, file.boards)

@@ -4,55 +4,65 @@ import datetime as dt
 from collections.abc import Callable
 from typing import Any
 
-from pipeline.core import secrets, values
+from pipeline.core import values
 from pipeline.core.errors import did_you_mean
 from pipeline.read.delimited import read_delimited
+from pipeline.read.rows import Rows
 from pipeline.schema.declare import columns
 from pipeline.schema.reference import Line, Price
-from pipeline.schema.staged import Rows
 
 _SYNONYMS = {"license": "licence", "parameters": "params", "alias": "aliases"}
 _BLANKS = ("", "-", "–", "—", "n/a", "#n/a", "na", "null")
 
 
+def column_names(row_type: type[Line], header: list[str]) -> list[str]:
+    by_letters = {column.name.replace("_", ""): column.name for column in columns(row_type)[2:]} | _SYNONYMS
+    return [by_letters.get(values.slug(cell).replace("_", ""), cell) for cell in header]
+
+
+def _is_comment(cells: list[str], header: list[str]) -> bool:
+    """A remark may hold commas, or be a row that someone switched off."""
+    return cells[0].startswith("#") and not header[0].startswith("#")
+
+
 def read_csv_table(row_type: type[Line], text: str, rows: Rows) -> None:
     declared = {column.name: column for column in columns(row_type)[2:]}
-    by_letters = {name.replace("_", ""): name for name in declared} | _SYNONYMS
     required = [name for name, column in declared.items() if not column.has_default]
     lines = read_delimited(text)
 
-    def names(cells: list[str]) -> list[str]:
-        return [by_letters.get(values.slug(cell).replace("_", ""), cell) for cell in cells]
-
-    start = next((i for i, (_, cells) in enumerate(lines[:10]) if set(required) <= set(names(cells))), None)
+    start = next(
+        (i for i, (_, cells) in enumerate(lines[:10]) if set(required) <= set(column_names(row_type, cells))), None
+    )
     if start is None:
         line = lines[0][0] if lines else 1
         rows.report("error", "bad_header", f"line {line}: the header must name {', '.join(required)}.")
         return
-    header = names(lines[start][1])
+    header = column_names(row_type, lines[start][1])
     for name in filter(None, dict.fromkeys(header)):
         if header.count(name) > 1:
             rows.report("error", "bad_header", f"line {lines[start][0]}: two columns are named {name}.")
         elif name not in declared:
-            rows.report("info", "unknown_column", f"the column {name} is ignored.{did_you_mean(name, declared)}")
+            rows.report(
+                "info", "unknown_column", f"the column {rows.redacted(name)} is ignored.{did_you_mean(name, declared)}"
+            )
     decimal_comma = values.uses_decimal_comma([cell for _, cells in lines for cell in cells])
     parsers: dict[type, Callable[[str], Any]] = {
-        str: secrets.redact,
+        str: str,
         int: values.count,
         float: lambda cell: values.number(cell, decimal_comma),
         bool: values.yes_or_no,
         dt.date: values.date,
     }
     for line, cells in lines[start + 1 :]:
-        if names(cells) == header:
+        if column_names(row_type, cells) == header or _is_comment(cells, header):
             continue
         if any(cells[len(header) :]):
             rows.report("error", "bad_row", f"line {line}: more cells than the header. Quote text with commas.")
             continue
         written = {
-            name: cell.lower() if name in row_type.lower_case else cell
+            name: clean.lower() if name in row_type.lower_case else clean
             for name, cell in zip(header, cells, strict=False)
-            if name in declared and cell.lower() not in _BLANKS
+            if name in declared and (clean := rows.redacted(cell)).lower() not in _BLANKS
         }
         if row_type is Price:
             _clear_old_rate(written)

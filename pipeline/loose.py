@@ -1,17 +1,17 @@
 """Builds that leave the workspace alone: `rank` on any files, and `check` on one submission."""
 
 import contextlib
-import fnmatch
 import os
-import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pipeline.build import Inputs, build_into
+from pipeline.core.names import is_excluded
+from pipeline.core.scratch import scratch
 from pipeline.core.secrets import redact_path
-from pipeline.core.workspace import ITEMS, Workspace
+from pipeline.core.workspace import Workspace, marts_output, staged_output
 from pipeline.stage.scan import RawFile, scan, scan_workspace, set_aside
 
 
@@ -31,41 +31,32 @@ def loose_files(paths: Sequence[Path]) -> list[RawFile]:
     return files
 
 
-def without(files: list[RawFile], patterns: Sequence[str]) -> tuple[list[RawFile], list[str]]:
+def without(files: list[RawFile], globs: Sequence[str]) -> tuple[list[RawFile], list[str]]:
     """Sets aside the files that a glob matches, from any folder down. Also returns the globs that match nothing."""
-    unused, kept = list(patterns), []
+    used, kept = set(), []
     for file in files:
-        path = Path(file.path).as_posix()
-        globs = {pattern: pattern.replace("\\", "/").removeprefix("./").rstrip("/") for pattern in patterns}
-        hits = [
-            pattern
-            for pattern, glob in globs.items()
-            if fnmatch.fnmatch(f"/{file.name}/", f"*/{glob}/*")
-            or fnmatch.fnmatch(f"{path}/", f"{Path(os.path.abspath(glob)).as_posix()}/*")
-        ]
-        unused = [pattern for pattern in unused if pattern not in hits]
+        parts = file.name.split("/")
+        paths = ["/".join(parts[start:]) for start in range(len(parts))]
+        hits = {
+            glob
+            for glob in globs
+            if any(is_excluded(path, glob) for path in paths) or is_excluded(file.path, os.path.abspath(glob))
+        }
+        used |= hits
         kept.append(set_aside(file.path, file.name, "info", "excluded", "is excluded.") if hits else file)
-    return kept, unused
+    return kept, [glob for glob in globs if glob not in used]
 
 
 @contextlib.contextmanager
-def scratch_build(reference: Workspace | None, files: list[RawFile], reuse: Path | None = None) -> Iterator[Path]:
-    """Yields the marts folder of a build that is thrown away afterwards."""
-    with tempfile.TemporaryDirectory(prefix="floorboard-") as folder:
-        target = Workspace(Path(folder))
-        build_into(target, Inputs(reference or target, files), reuse)
-        yield target.marts
-
-
-def keep_marts(marts: Path, out: Path) -> None:
-    """Copies the marts into a folder that may hold the user's own files too."""
-    for stale in (out / ITEMS).glob("item-*.parquet"):
-        stale.unlink()
-    out.mkdir(parents=True, exist_ok=True)
-    for path in marts.iterdir():
-        if path.is_file():
-            (out / path.name).unlink(missing_ok=True)  # whoever has the old one open keeps it whole
-    shutil.copytree(marts, out, dirs_exist_ok=True)
+def scratch_build(
+    reference: Workspace | None, files: list[RawFile], reuse: Path | None = None, out: Path | None = None
+) -> Iterator[Path]:
+    """Yields the marts folder of a build. It goes to `out` if the block ends well, and is otherwise thrown away."""
+    with scratch(Path(tempfile.gettempdir()), is_private=True) as temporary:
+        target = Workspace(temporary)
+        with marts_output(out or target.marts).replacing() as marts:
+            build_into(staged_output(target.staged), marts, Inputs(reference or target, files), reuse)
+            yield marts
 
 
 def with_submission(workspace: Workspace, path: Path) -> tuple[list[RawFile], set[str]]:

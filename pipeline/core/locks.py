@@ -1,0 +1,24 @@
+"""Locks between processes, which a killed holder gives up."""
+
+import errno
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+
+def acquire(path: Path, wait: bool = False) -> "BaseFileLock":
+    """Raises TimeoutError where another holds the lock, unless told to wait."""
+    import filelock
+
+    lock: BaseFileLock = filelock.FileLock(path)
+    try:
+        lock.acquire(blocking=wait)
+    except OSError as error:
+        # filelock copes with a file system that lacks flock, but not with NFS or Lustre refusing it.
+        if error.errno not in (errno.ENOLCK, errno.EOPNOTSUPP):
+            raise
+        lock = filelock.SoftFileLock(f"{path}.soft")
+        lock.acquire(timeout=-1 if wait else 0.2)  # one try only breaks a dead holder's lock, and a second takes it
+    return lock

@@ -1,0 +1,22 @@
+"""How much one file may hold. Each limit is far above real use, and `make growth` builds a file at each."""
+
+from pipeline.core.errors import BadFile
+
+MAX_TASKS = 50_000  # the harness has about 13,000 in all
+MAX_VALUES = 500_000  # under one file's `results`, or the rows of the tables in one log
+MAX_GROUP_DEPTH = 20
+MAX_ITEM_METRICS = 10_000  # the filters and metrics of one samples log
+MAX_CELLS = 2_000_000
+MAX_SCORES = 500_000  # in one published file
+
+
+def too_large(what: str) -> BadFile:
+    return BadFile("too_large", f"has over {what}, the limit for one file. Split it.")
+
+
+def too_many_numbers() -> BadFile:
+    return too_large(f"{MAX_TASKS:,} tasks or {MAX_VALUES:,} values")
+
+
+def too_many_cells() -> BadFile:
+    return too_large(f"{MAX_CELLS:,} cells")

@@ -1,0 +1,44 @@
+"""What a reader makes of one file."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+from pipeline.core import secrets
+from pipeline.schema.declare import Row
+from pipeline.schema.staged import Item, Problem
+
+T = TypeVar("T")
+R = TypeVar("R", bound=Row)
+
+
+class Rows:
+    def __init__(self, source_file: str, add_item: Callable[[Item], None] = lambda item: None) -> None:
+        """Items are too many to keep, so they are passed on. If the file proves bad, the caller must drop them."""
+        self.add_item = add_item
+        self.source_file = source_file
+        self.tables: defaultdict[type[Row], list[Row]] = defaultdict(list)
+        self.has_secret = False
+
+    def add(self, row: Row) -> None:
+        self.tables[type(row)].append(row)
+
+    def of(self, row_type: type[R]) -> list[R]:
+        return cast(list[R], self.tables[row_type])
+
+    def report(self, severity: str, code: str, message: str) -> None:
+        self.add(Problem(self.source_file, severity, code, message))
+
+    def redacted(self, value: T) -> T:
+        """Text or decoded data without its secrets, with a warning if it had any."""
+        clean: T = secrets.redact_data(value)
+        if not self.has_secret and clean != value:
+            self.has_secret = True
+            self.report("warning", "secret", secrets.WARNING)
+        return clean
+
+    def run_id(self, run_no: int) -> int:
+        """Stable across builds, and small enough to survive JSON."""
+        digest = hashlib.blake2b(f"{self.source_file}#{run_no}".encode(), digest_size=8).digest()
+        return int.from_bytes(digest) >> 11

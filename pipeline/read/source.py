@@ -1,0 +1,39 @@
+"""An open file as readers look at it. Each view is made once, and only if a reader asks for it."""
+
+import json
+import re
+from functools import cached_property
+from typing import IO, Any
+
+from pipeline.core import text
+
+_HEAD_BYTES = 2**17
+_JSON_START = re.compile(r'\{\s*["}]|\[\s*[\[{\]]|\{\s*$')
+
+
+class Source:
+    def __init__(self, file: IO[bytes], name: str) -> None:
+        self.file, self.name = file, name
+        self.head = file.read(_HEAD_BYTES)
+        self.encoding = text.encoding_of(self.head)
+        self.start = self.head[:4096].decode(self.encoding, errors="ignore").lstrip()
+        self.is_binary = "\0" in self.start
+        self.looks_like_json = not self.is_binary and bool(_JSON_START.match(self.start))
+        self.json_error: json.JSONDecodeError | None = None
+
+    @cached_property
+    def data(self) -> bytes:
+        return text.read_all(self.file, self.head)
+
+    @cached_property
+    def text(self) -> str:
+        return "" if self.is_binary else text.decode(self.data)
+
+    @cached_property
+    def document(self) -> Any:
+        """The file as one JSON document, which may hold NaN. None if it is not one."""
+        try:
+            return json.loads(self.text) if self.looks_like_json else None
+        except json.JSONDecodeError as error:
+            self.json_error = error
+            return None

@@ -1,0 +1,51 @@
+"""What a published table is staged with: its NAME.toml, and the names by which benchmarks are known."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from pipeline.core.errors import DamagedStaging
+from pipeline.stage.cache import table_of
+from pipeline.stage.scan import RawFile, digest, set_aside
+
+_VOCABULARY_FILES = ("reference/benchmarks.csv", "reference/chance_floors.csv", "reference/recipes.csv")
+VOCABULARY_TABLES = ("benchmarks", "chance_floors", "recipes", "card")
+
+
+def is_settings(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(".toml")
+
+
+def with_settings(files: list[RawFile], reference: list[RawFile]) -> list[RawFile]:
+    """Ties each table to its settings. Its stamp then changes with those, and with the vocabulary."""
+    vocabulary = [f.stamp for f in (*reference, *files) if f.area == "cards" or f.name in _VOCABULARY_FILES]
+    published = {file.name: file for file in files if file.area == "reported" and not file.fault}
+    unused = set(filter(is_settings, published))
+    known = digest(vocabulary)
+    for name in published.keys() - unused:
+        plain = re.sub(r"(\.\w+)?(\.gz)?$", "", name, count=1) + ".toml"
+        settings = published.get(f"{name}.toml") or published.get(plain)
+        stamp = f"{published[name].stamp}+{digest(known, settings and settings.stamp)}"
+        published[name] = published[name]._replace(stamp=stamp, settings=settings and settings.path)
+        unused.discard(settings.name if settings else "")
+    for name in unused:
+        lone = "warning", "lone_settings", "has no table of the same name beside it."
+        published[name] = set_aside(published[name].path, name, *lone)
+    return [published.get(file.name, file) for file in files]
+
+
+def vocabulary_rows(paths: tuple[str, ...]) -> list[list[dict[str, Any]]]:
+    import polars as pl
+
+    try:
+        return [
+            [
+                row
+                for path in paths
+                if table_of(Path(path)) == table
+                for row in pl.read_parquet(path, glob=False).to_dicts()
+            ]
+            for table in VOCABULARY_TABLES
+        ]
+    except pl.exceptions.PolarsError:
+        raise DamagedStaging("staged/ is damaged. Run `floorboard build --full`.") from None
