@@ -12,12 +12,12 @@ def acquire(path: Path, wait: bool = False) -> "BaseFileLock":
     """Raises TimeoutError where another holds the lock, unless told to wait."""
     import filelock
 
-    lock: BaseFileLock = filelock.FileLock(path)
+    lock: BaseFileLock = filelock.FileLock(path, fallback_to_soft=False)
     try:
         lock.acquire(blocking=wait)
     except OSError as error:
-        # filelock copes with a file system that lacks flock, but not with NFS or Lustre refusing it.
-        if error.errno not in (errno.ENOLCK, errno.EOPNOTSUPP):
+        # Without flock, a file's existence is the lock. filelock's own fallback would wait for ever on an old flock file.
+        if error.errno not in (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP):
             raise
         lock = filelock.SoftFileLock(f"{path}.soft")
         lock.acquire(timeout=-1 if wait else 0.2)  # one try only breaks a dead holder's lock, and a second takes it
