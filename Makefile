@@ -23,6 +23,7 @@ lint: $(VENV)/.dev ## Check style and types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
 docs: all ## Regenerate docs/tables.md
 	$(BIN)/python docs/make_tables.py marts/floorboard.duckdb > docs/tables.md

@@ -9,6 +9,9 @@ create macro normalize_points(points, chance) as points * 100 / (100 - chance);
 
 create macro clamp_if(clamp, normalized) as case when clamp and normalized < 0 then 0 else normalized end;
 
+-- A member of a benchmark has the weight that its recipe fixes, or else its number of items.
+create macro member_weight(fixed_weight, n_items) as coalesce(fixed_weight, n_items);
+
 -- Floating-point sums depend on the order in which threads finish. Decimal sums do not, but must not overflow.
 create macro exact_sum(x) as if(max(abs(x)) < 1e18, sum(try_cast(x as decimal(30, 12)))::double, sum(x));
 
@@ -18,6 +21,15 @@ create macro binomial_stderr(p, n) as case when n > 1 and p between 0 and 1 then
 -- The same in percent, for a score that came without one. Half an item keeps it above zero at 0 and 100.
 create macro derived_stderr(score, n) as
     case when n > 1 then 100 * binomial_stderr(least(greatest(score / 100, 0.5 / n), 1 - 0.5 / n), n) end;
+
+-- The general sets describe tasks as the harness runs them by default. `extra` holds the scores that have no recipe.
+create macro is_general_set(floor_set) as floor_set in ('core', 'extended', 'extra');
+
+-- Of a task's filters, this one forgives a wrong format. It is logged last, and never preferred.
+create macro is_lenient(filter) as filter = 'flexible-extract';
+
+-- The codes of a list whose conditions hold: codes([if(is_late, 'late', null), …]).
+create macro codes(possible) as [code for code in possible if code is not null];
 
 create macro entry_id_of(model, checkpoint) as md5(model || chr(10) || coalesce(checkpoint, ''))[:16];
 

@@ -1,20 +1,20 @@
 """Through the whole build: any file beside a good one gives a row or a problem, and the good one still ranks."""
 
-from helpers import REPO
 import datetime as dt
 import json
 import os
 import random
 
 import pytest
-from helpers import Space, entry, packaged, results
-
+from helpers import REPO, Space, entry, packaged, results
 from pipeline.marts.write import write_marts
+
 from pipeline.read import limits
 from pipeline.schema.declare import columns
+from pipeline.schema.frames import flatten
 from pipeline.schema.reference import REFERENCE
 from pipeline.schema.staged import STAGED, Item, Problem
-from pipeline.stage.validate import flatten, validate
+from pipeline.stage.validate import validate
 
 SEEDS = range(int(os.environ.get("BUILD_FUZZ_SEEDS", 2)))
 GOOD = results("good/model", {"hellaswag": 0.4, "piqa": 0.7})

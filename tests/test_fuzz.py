@@ -16,8 +16,8 @@ from pipeline.read.published.labels import Vocabulary
 from pipeline.read.published.scores import read_published
 from pipeline.read.recognise import read_run_file
 from pipeline.read.rows import Rows
+from pipeline.schema.frames import flatten
 from pipeline.schema.staged import STAGED, Problem, Reported
-from pipeline.stage.validate import flatten
 
 
 def soup(*pieces):

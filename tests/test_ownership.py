@@ -216,7 +216,7 @@ def price_list(folder, **entries):
     return folder / "list.json", "--verified-at", "2025-06-01"
 
 
-def test_importing_prices_keeps_remarks_columns_and_old_rates(space):
+def test_importing_prices_keeps_remarks_and_columns(space):
     written = (
         "# Checked monthly, by hand\n"
         "model,provider,input_usd_per_mtok,output_usd_per_mtok,status,last_verified_at,,contact\n"
@@ -231,7 +231,7 @@ def test_importing_prices_keeps_remarks_columns_and_old_rates(space):
         "# Checked monthly, by hand",
         packaged("prices.csv").strip() + ",,contact",
         "# Hosts that we use",
-        "old,host,9,9,shut_down,2025-01-01,,,a note,sales",
+        "old,host,,,shut_down,2025-01-01,,,a note,sales",
         "",
         "# off,host,1,1,listed,2025-01-01",
         "mine,host,1,2,listed,2025-06-01,,,,",

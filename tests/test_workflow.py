@@ -191,7 +191,7 @@ def test_diff_tells_a_score_from_a_floor(tmp_path):
     ).build()
     old = shutil.copy(tmp_path / "marts/floorboard.duckdb", tmp_path / "old.duckdb")
     assert run("diff", old, tmp_path).stdout == "No differences.\n"
-    shutil.rmsnapshot(tmp_path / "raw/runs/gone")
+    shutil.rmtree(tmp_path / "raw/runs/gone")
     space.write(board(a={"hellaswag": 85, "arc_easy": 40}, came={"piqa": 60}))
     space.write({"reference/chance_floors.csv": packaged("chance_floors.csv").replace("piqa,50", "piqa,40")}).build()
     rows = json.loads(run("diff", old, tmp_path, "--board", "all", "--format", "json").stdout)

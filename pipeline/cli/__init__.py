@@ -10,7 +10,7 @@ import click
 
 from pipeline import __version__
 from pipeline.cli import boards, building, prices, statistics, submissions
-from pipeline.core.errors import UserError
+from pipeline.core.errors import FloorboardError
 
 _SECTIONS = {
     "Make boards": (building.rank, building.init, building.build, building.clean),
@@ -45,7 +45,7 @@ class _Floorboard(click.Group):
             ctx.exit(130)
         except BrokenPipeError:
             raise  # click ends quietly, as `floorboard show | head` should
-        except (UserError, OSError) as error:
+        except (FloorboardError, OSError) as error:
             from pipeline.core.secrets import redact_shapes
 
             message = str(error)

@@ -17,10 +17,11 @@ from pipeline.cli.options import (
     digits_option,
     emit,
     format_option,
+    marts_of,
     print_table,
     workspace_option,
 )  # fmt: skip
-from pipeline.core.errors import UserError
+from pipeline.core.errors import FloorboardError
 from pipeline.core.output import write_file, write_files
 from pipeline.core.workspace import Workspace
 
@@ -37,9 +38,8 @@ _SUFFIXES = {
 @format_option
 def show(workspace: Workspace, style: str, digits: int | None, **chosen: Any) -> None:
     """Print a board, or the H-Score with --board h-score."""
-    from pipeline.present.marts import Marts
 
-    with Marts(workspace.root) as marts:
+    with marts_of(workspace) as marts:
         emit(*board_output(marts, style, digits, **chosen))
 
 
@@ -53,29 +53,12 @@ def sql(query: str, workspace: Workspace, style: str, digits: int | None) -> Non
 
     QUERY is DuckDB SQL, or - to read it from standard input. `show tables` lists the tables.
     """
-    import duckdb
-
-    from pipeline.present.marts import Marts
-    from pipeline.present.table import Table
+    from pipeline.analyse.query import read_only
+    from pipeline.analyse.table import Table
 
     query = sys.stdin.read() if query == "-" else query
-    with Marts(workspace.root) as marts:
-        try:
-            statements = marts.connection.extract_statements(query)
-            if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
-                raise UserError("`sql` is read-only and runs one query. `floorboard export` writes files.")
-            marts.add_items()
-            result = marts.connection.sql(query)
-            # Python can't hold a time zone without another package, and nested times need none.
-            zoned = [kind == "TIMESTAMP WITH TIME ZONE" for kind in map(str, result.types)]
-            names = result.columns
-            if any(zoned):
-                result = result.project(
-                    ", ".join(f"#{i}{'::varchar' * is_zoned}" for i, is_zoned in enumerate(zoned, 1))
-                )
-            table = Table(names, result.fetchall())
-        except duckdb.Error as error:
-            raise UserError(str(error)) from None
+    with marts_of(workspace, any_format=True) as marts, read_only(marts, query) as relation:
+        table = Table.fetch(relation)
     print_table(table, style, digits)
 
 
@@ -103,42 +86,29 @@ def export(
     floorboard export mart_benchmark --board all --format parquet --out scores.parquet
     floorboard export --models my/model --format model-index
     """
-    from pipeline.present import export, records
-    from pipeline.present.choice import H_SCORE, Choice, load_board, load_h_score
+    from pipeline.analyse.choice import H_SCORE, Choice
+    from pipeline.present import export
     from pipeline.present.markers import write_between_markers
-    from pipeline.present.marts import Marts
-    from pipeline.present.table import render, wrap
+    from pipeline.present.screen import wrap
 
     name, choice = name or table_name, Choice(**chosen)
     by_suffix = {suffix: known for known, suffix in _SUFFIXES.items() if suffix}
     style = style or ("markdown" if into else by_suffix.get(out.suffix.lower() if out else "", "csv"))
     if into and (out or style != "markdown"):
-        raise UserError("--into writes Markdown into a file, so it takes no --out and no other --format.")
+        raise FloorboardError("--into writes Markdown into a file, so it takes no --out and no other --format.")
     if style in ("eee", "model-index") and (name or choice.board == H_SCORE):
-        raise UserError(f"{style} holds a board's scores. Name a board with --board, and no table.")
+        raise FloorboardError(f"{style} holds a board's scores. Name a board with --board, and no table.")
     if style in ("xlsx", "parquet") and not out and sys.stdout.isatty():
-        raise UserError(f"{style} is binary. Name a file with --out.")
-    with Marts(workspace.root) as marts:
-        if name or choice.board == H_SCORE:
-            table = export.mart_table(marts, name, choice) if name else load_h_score(marts, choice)
-        else:
-            board = load_board(marts, choice)
-            table = board.for_readers() if style in ("markdown", "latex", "table") else board.for_programs()
-        if style == "eee":
-            files = records.eee_records(marts, board)
-            if out:
-                write_files(out, {path: export.json_bytes(record) for path, record in files.items()})
-                return click.echo(f"Wrote {len(files)} records under {out}.", err=True)
-            content = export.json_bytes(list(files.values()))
-        elif style == "model-index":
-            content = records.model_index(board).encode()
-        elif style in ("xlsx", "parquet"):
-            content = export.as_xlsx(table, digits) if style == "xlsx" else export.as_parquet(table, digits)
-        else:
-            content = render(table, style, digits_for(style, digits)).encode()
+        raise FloorboardError(f"{style} is binary. Name a file with --out.")
+    with marts_of(workspace, any_format=bool(name) and not choice.models) as marts:
+        if style == "eee" and out:
+            files = export.eee_files(marts, choice)
+            write_files(out, files)
+            return click.echo(f"Wrote {len(files)} records under {out}.", err=True)
+        content, notes = export.exported(marts, name, choice, style, digits_for(style, digits))
         if out and out.is_dir():
             out /= (name or choice.board or marts.board(None)["board"]) + _SUFFIXES[style]
-    for note in table.notes if style not in ("markdown", "table", "eee", "model-index") else []:
+    for note in notes:
         click.echo(wrap(note), err=True)
     if into:
         write_between_markers(into, content.decode())
@@ -159,17 +129,16 @@ def explain(model: str, workspace: Workspace, board: str | None, style: str) -> 
 
     MODEL is a name, or MODEL@CHECKPOINT. Without --board, it is the first board that the model has a place on.
     """
-    from pipeline.present import explain
-    from pipeline.present.marts import Marts
-    from pipeline.present.table import Table
+    from pipeline.analyse.explain import COLUMNS, explain
+    from pipeline.analyse.table import Table
+    from pipeline.present.explain import explanation_text
 
-    with Marts(workspace.root) as marts:
-        boards = [(entry, explain.board_for(marts, entry, board)) for entry in marts.entries(model)]
-        if style == "table":
-            click.echo("\n".join(explain.explain(marts, *pair) for pair in boards), nl=False)
-        else:
-            scores = [score for pair in boards for score in explain.scores_of(marts, *pair)]
-            print_table(Table.of(scores, explain.COLUMNS), style, digits_for(style, None))
+    with marts_of(workspace) as marts:
+        found, flags = explain(marts, model, board), marts.flags()
+    if style == "table":
+        click.echo("\n".join(explanation_text(one, flags) for one in found), nl=False)
+    else:
+        print_table(Table.of([score for one in found for score in one.scores], COLUMNS), style, digits_for(style, None))
 
 
 @click.command()
@@ -183,14 +152,15 @@ def diff(old: Path, new: Path, board: str | None, tables: bool, style: str) -> N
 
     OLD and NEW are floorboard.duckdb files, or the folders that hold them.
     """
-    from pipeline.present.diff import diff, diff_text
-    from pipeline.present.diff_tables import diff_tables
-    from pipeline.present.marts import Marts
+    from pipeline.analyse.diff import diff
+    from pipeline.analyse.diff_tables import diff_tables
+    from pipeline.analyse.marts import Marts
+    from pipeline.present.diff import diff_table, diff_text
 
     if tables and board:
-        raise UserError("--tables compares whole tables, so it takes no --board.")
-    with Marts(old) as before, Marts(new) as after:
-        table = diff_tables(before, after) if tables else diff(before, after, board)
+        raise FloorboardError("--tables compares whole tables, so it takes no --board.")
+    with Marts.open(old) as before, Marts.open(new) as after:
+        table = diff_tables(before, after) if tables else diff_table(diff(before, after, board))
     if style == "table" and not (tables and table.rows):
         click.echo(diff_text(table), nl=False)
     else:
@@ -204,10 +174,9 @@ def diff(old: Path, new: Path, board: str | None, tables: bool, style: str) -> N
 @click.option("--out", type=FOLDER, metavar="DIR", help="Where to write it.  [default: site/ in the workspace]")
 def site(workspace: Workspace, out: Path | None) -> None:
     """Write the marts as a static web site."""
-    from pipeline.present.marts import Marts
     from pipeline.present.site.write import write_site
 
     out = out or workspace.site
-    with Marts(workspace.root) as marts:
-        n_pages = write_site(marts, out)
+    with marts_of(workspace) as marts:
+        n_pages = write_site(marts, out, is_usual_place=out.resolve() == workspace.site.resolve())
     click.echo(f"Wrote {n_pages:,} pages. Open {out / 'index.html'}.")

@@ -1,6 +1,5 @@
 """The commands that make marts."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +13,11 @@ from pipeline.cli.options import (
     choice_options,
     emit,
     format_option,
+    marts_of,
     workspace_option,
 )
-from pipeline.core.errors import UserError
-from pipeline.core.output import MANIFEST
-from pipeline.core.workspace import Workspace, marts_output
+from pipeline.cli.progress import Bar
+from pipeline.core.workspace import Workspace
 
 
 @click.command()
@@ -41,24 +40,23 @@ def init(folder: Path | None, workspace: Workspace) -> None:
 @workspace_option
 @click.option("--strict", is_flag=True, help="Exit with 1 if any file or value was set aside.")
 @click.option("--full", is_flag=True, help="Read every file again, changed or not.")
+@click.option("--keep-steps", is_flag=True, help="Also keep the scoring steps' tables, to query them.")
 @click.option("--scheduler", metavar="ADDRESS", help="Stage on this Dask cluster, which must see the workspace.")
-def build(workspace: Workspace, strict: bool, full: bool, scheduler: str | None) -> None:
+def build(workspace: Workspace, strict: bool, full: bool, keep_steps: bool, scheduler: str | None) -> None:
     """Build marts/ from raw/, redoing only what changed."""
     from pipeline.build import build
 
-    build(workspace, full, scheduler)
+    if not build(workspace, full, keep_steps, scheduler, Bar()):
+        click.echo("Nothing has changed since the last build.", err=True)
 
-    from pipeline.present.choice import Choice, load_board
-    from pipeline.present.marts import Marts
-    from pipeline.present.terminal import board_text, problem_summary
+    from pipeline.analyse.query import count_problems, first_problems
+    from pipeline.present.terminal import problem_summary
 
-    with Marts(workspace.root) as marts:
-        click.echo(board_text(load_board(marts, Choice(top=10), with_scores=False), 2), nl=False)
-        summary, n_errors = problem_summary(
-            marts, 20 if strict else 5, ("error",), "All are in marts/mart_problem.csv."
-        )
-    click.echo(summary, err=True)
-    if strict and n_errors:
+    with marts_of(workspace) as marts:
+        board, _ = board_output(marts, "table", None, top=10)
+        first, counts = first_problems(marts, ("error",), 20 if strict else 5), count_problems(marts)
+    emit(board, [problem_summary(first, counts, "All are in marts/mart_problem.csv.")])
+    if strict and counts["error"]:
         raise click.exceptions.Exit(1)
 
 
@@ -83,33 +81,18 @@ def rank(
     floorboard rank ./my-results
     floorboard rank ./my-results --common --exclude 'broken/*'
     """
-    from pipeline import loose
-    from pipeline.present.marts import Marts
-    from pipeline.present.terminal import problem_summary
+    from pipeline.analyse.ranking import ranking
 
-    found = loose.loose_files(paths)
-    if out:
-        generated = {out.resolve() / name for name in (*marts_output(out).files(), MANIFEST)}
-        names = {path.name for path in generated}
-        found = [f for f in found if os.path.basename(f.path) not in names or Path(f.path).resolve() not in generated]
-    files, unused = loose.without(found, exclude)
-    for pattern in unused:
-        click.echo(f"warning: --exclude {pattern} matches nothing.", err=True)
-    with loose.scratch_build(None, files, out=out) as folder, Marts(folder) as marts:
-        has_runs = marts.values("select n_runs from dim_build")[0] > 0
-        advice = f"All are in {out / 'mart_problem.csv'}." if out else "--out DIR keeps them all in mart_problem.csv."
-        if not has_runs:
-            click.echo(problem_summary(marts, 8, ("error", "warning", "info"), "")[0], err=True)
-            raise UserError(
-                "no harness results were found there. Give results files, logs with the printed "
-                "table, or their folders."
-            )
+    with ranking(paths, exclude, chosen["board"], out, Bar()) as (marts, unused_globs):
+        from pipeline.analyse.query import count_problems, first_problems
+        from pipeline.present.terminal import problem_summary
+
         board, notes = board_output(marts, style, digits, **chosen)
-        if chosen["board"] == "all" and marts.values(
-            "select 1 from mart_bracket where board = 'oll-v2' and avg is not null"
-        ):
+        notes += [f"warning: --exclude {glob} matches nothing." for glob in unused_globs]
+        if chosen["board"] == "all" and marts.values("from mart_bracket where board = 'oll-v2' and avg is not null"):
             notes.append("These include Open LLM Leaderboard v2 tasks, which --board oll-v2 ranks.")
-        notes.append(problem_summary(marts, 8, ("error", "warning"), advice)[0])
+        advice = f"All are in {out / 'mart_problem.csv'}." if out else "--out DIR keeps them all in mart_problem.csv."
+        notes.append(problem_summary(first_problems(marts, ("error", "warning"), 8), count_problems(marts), advice))
     emit(board, notes)
 
 
@@ -122,4 +105,4 @@ def clean(workspace: Workspace) -> None:
     """
     from pipeline.build import clean
 
-    click.echo(f"Deleted {clean(workspace):,} generated files.")
+    click.echo(f"Deleted {clean(workspace, Bar()):,} generated files.")

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from pipeline.cli.progress import Bar
 from pipeline.core.workspace import Workspace
 
 if TYPE_CHECKING:
-    from pipeline.present.marts import Marts
-    from pipeline.present.table import Table
+    from pipeline.analyse.marts import Marts
+    from pipeline.analyse.table import Table
 
 F = TypeVar("F", bound=Callable[..., Any])
 EXISTING = click.Path(exists=True, path_type=Path)
@@ -52,7 +53,7 @@ def _names(_context: click.Context, _option: click.Parameter, given: tuple[str, 
 
 
 def choice_options(command: F) -> F:
-    """The options that make a present.board.Choice."""
+    """The options that make a Choice."""
     for option in (
         digits_option,
         click.option(
@@ -87,6 +88,12 @@ def choice_options(command: F) -> F:
     return command
 
 
+def marts_of(workspace: Workspace, any_format: bool = False) -> "Marts":
+    from pipeline.analyse.opening import open_marts
+
+    return open_marts(workspace.root, Bar(), any_format)
+
+
 def digits_for(style: str, digits: int | None) -> int | None:
     return 2 if digits is None and style in ("table", "markdown", "latex") else digits
 
@@ -99,7 +106,8 @@ def emit(result: str, notes: list[str]) -> None:
 
 def table_output(table: "Table", style: str, digits: int | None = None) -> tuple[str, list[str]]:
     """What goes to standard output, and the notes for standard error where the former is for a program."""
-    from pipeline.present.table import render, screen_width, wrap
+    from pipeline.present.formats import render
+    from pipeline.present.screen import screen_width, wrap
 
     notes = table.notes if style in ("csv", "json") else []
     return render(table, style, digits, screen_width() if sys.stdout.isatty() else None), list(map(wrap, notes))
@@ -110,14 +118,15 @@ def print_table(table: "Table", style: str, digits: int | None = None) -> None:
 
 
 def board_output(marts: "Marts", style: str, digits: int | None, **chosen: Any) -> tuple[str, list[str]]:
-    from pipeline.present.choice import H_SCORE, Choice, load_board, load_h_score
+    from pipeline.analyse.choice import H_SCORE, Board, Choice, load_h_score
+    from pipeline.present.board import for_programs, for_readers, h_score_table
     from pipeline.present.terminal import board_text, h_score_text
 
     choice, digits = Choice(**chosen), digits_for(style, digits)
     if choice.board == H_SCORE:
-        table = load_h_score(marts, choice)
+        table = h_score_table(load_h_score(marts, choice))
         return (h_score_text(table), []) if style == "table" else table_output(table, style, digits)
-    board = load_board(marts, choice)
+    board = Board(marts, choice)
     if style == "table":
         return board_text(board, digits or 0), []
-    return table_output(board.for_readers() if style == "markdown" else board.for_programs(), style, digits)
+    return table_output(for_readers(board) if style == "markdown" else for_programs(board), style, digits)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from pipeline.cli.options import FILE, format_option, print_table, workspace_option
-from pipeline.core.errors import UserError
+from pipeline.cli.options import FILE, format_option, marts_of, print_table, workspace_option
+from pipeline.core.errors import FloorboardError
 from pipeline.core.workspace import Workspace
 
 
@@ -30,7 +30,7 @@ def import_prices(file: Path, verified_at: str, workspace: Workspace) -> None:
     try:
         day = values.date(verified_at)
     except ValueError as error:
-        raise UserError(f"--verified-at is {verified_at}, {error}.") from None
+        raise FloorboardError(f"--verified-at is {verified_at}, {error}.") from None
     counts, refusals = import_prices(workspace, file, day)
     for refusal in refusals:
         click.echo(f"warning: {file}: {refusal}, so it is not imported.", err=True)
@@ -58,19 +58,11 @@ def _tokens(_context: click.Context, _option: click.Parameter, text: str) -> int
 @format_option
 def cost(input_tokens: int, output_tokens: int, models: tuple[str, ...], workspace: Workspace, style: str) -> None:
     """Price a workload by model and provider, cheapest first."""
-    from pipeline.present.choice import pick_models
-    from pipeline.present.marts import Marts
-    from pipeline.present.table import Table
+    from pipeline.analyse.table import Table
 
-    with Marts(workspace.root) as marts:
-        rows = marts.records(
-            "select *, model as entry_id, null as checkpoint, "
-            "round((? * input_usd_per_mtok + ? * output_usd_per_mtok) / 1e6, 12) as cost_usd "
-            "from mart_price where status = 'listed' order by cost_usd, model, provider",
-            input_tokens,
-            output_tokens,
-        )
-    rows = pick_models(rows, tuple(name for text in models for name in text.split(",")), "the price list")
+    with marts_of(workspace) as marts:
+        names = tuple(name.strip() for text in models for name in text.split(","))
+        rows = marts.pick(marts.ask("workload_cost", input_tokens, output_tokens), names, "the price list has")
     is_text = style in ("table", "markdown")
     rates = () if is_text else ("input_usd_per_mtok", "output_usd_per_mtok")
     table = Table.of(rows, ("model", "provider", "cost_usd", *rates, "last_verified_at"))

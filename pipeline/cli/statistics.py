@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from pipeline.cli.options import FILE, board_option, digits_for, format_option, print_table, workspace_option
+from pipeline.cli.options import FILE, board_option, digits_for, format_option, marts_of, print_table, workspace_option
 from pipeline.core.workspace import CALIBRATION, Workspace
 
 
@@ -20,17 +20,19 @@ def compare(first: str, second: str, workspace: Workspace, board: str, items: bo
 
     Each difference is A minus B: paired on the same items where both have samples logs, otherwise unpaired.
     """
-    from pipeline.present import compare
-    from pipeline.present.marts import Marts
-    from pipeline.present.table import markdown_text, wrap
+    from pipeline.analyse.compare import COLUMNS, compare
+    from pipeline.analyse.table import Table
+    from pipeline.present.compare import conclusion, for_readers
+    from pipeline.present.formats import markdown_text
+    from pipeline.present.screen import wrap
 
-    with Marts(workspace.root) as marts:
-        entries = [compare.one_entry(marts, name) for name in (first, second)]
-        table, sentence = compare.compare(marts, marts.board(board)["board"], *entries)
+    with marts_of(workspace) as marts:
+        comparison = compare(marts, board, first, second)
         if items:
-            table = compare.differing_items(marts)
-        elif style in ("table", "markdown"):
-            table = compare.for_terminal(table)
+            table = Table.fetch(comparison.differing_items())
+        else:
+            table = for_readers(comparison) if style in ("table", "markdown") else Table.of(comparison.rows, COLUMNS)
+    sentence = conclusion(comparison)
     print_table(table, style, digits_for(style, None))
     if style in ("table", "markdown"):
         click.echo("\n" + (wrap(sentence, hang="") if style == "table" else markdown_text(sentence)))
@@ -52,11 +54,15 @@ def compare(first: str, second: str, workspace: Workspace, board: str, items: bo
 @format_option
 def backtest(workspace: Workspace, board: str | None, hide: str, seed: int, style: str) -> None:
     """Hide known scores, and measure each way of making up for them."""
-    from pipeline.present.backtest import backtest
-    from pipeline.present.marts import Marts
+    from pipeline.analyse.backtest import backtest
 
-    with Marts(workspace.root) as marts:
+    with marts_of(workspace) as marts:
         table = backtest(marts, marts.board(board)["board"], hide == "worst", seed)
+    table.notes = [
+        "avg_error: how far an entry's average lands from the one over all its known scores, in normalised points. "
+        "mean_error and median_error: of one hidden score, in percent. coverage: the percentage of hidden scores "
+        "inside their 95% interval, which only the fair estimate has."
+    ]
     print_table(table, style, digits_for(style, None))
 
 
@@ -76,14 +82,15 @@ def calibrate(responses: Path, full_scores: Path, workspace: Workspace, out: Pat
 
     import numpy as np
 
+    from pipeline.analyse.table import Table
     from pipeline.core.output import write_file
-    from pipeline.present.table import Table
+    from pipeline.read.calibration import read_calibration_data
     from pipeline.stats.calibrate import calibrate
 
     if not out:
         workspace.require_raw()
     out = out or workspace.raw / "reference" / CALIBRATION
-    arrays, report = calibrate(responses, full_scores, lambda step: click.echo(step, err=True))
+    arrays, report = calibrate(*read_calibration_data(responses, full_scores), lambda step: click.echo(step, err=True))
     content = io.BytesIO()
     np.savez_compressed(content, allow_pickle=False, **arrays)
     write_file(out, content.getvalue())

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pipeline.cli.options import EXISTING, F, board_option, format_option, print_table, workspace_option
-from pipeline.core.errors import UserError
+from pipeline.cli.progress import Bar
+from pipeline.core.errors import FloorboardError
 from pipeline.core.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -52,9 +53,11 @@ def _filed(workspace: Workspace, filed: "Filed") -> None:
 @board_option()
 def command(model_id: str, workspace: Workspace, board: str | None) -> None:
     """Print a board's standard harness command for a model."""
-    from pipeline.submit.standard import standard_commands
+    from pipeline.analyse.harness_command import TABLES, harness_commands
+    from pipeline.analyse.opening import passing_marts
 
-    click.echo("\n".join(standard_commands(workspace, board, model_id)))
+    with passing_marts([], TABLES, workspace) as marts:
+        click.echo("\n".join(harness_commands(marts, board, model_id)))
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
@@ -72,9 +75,12 @@ def record(workspace: Workspace, words: tuple[str, ...], **fields: Any) -> None:
     """
     from pipeline.submit.record import RunFailed, record
 
+    def warn() -> None:
+        click.echo("warning: the harness has uncommitted changes, so no commit describes it.", err=True)
+
     workspace.require_raw()
     try:
-        _filed(workspace, record(workspace, list(words), fields))
+        _filed(workspace, record(workspace, list(words), fields, warn))
     except RunFailed as failure:
         click.echo(f"error: the command failed with status {failure.status}, so nothing is filed.", err=True)
         raise click.exceptions.Exit(failure.status if failure.status > 0 else 128 - failure.status) from None
@@ -94,7 +100,9 @@ def submit(paths: tuple[Path, ...], workspace: Workspace, **fields: Any) -> None
     from pipeline.submit.filing import file_outputs
 
     workspace.require_raw()
-    outputs, fields, missing = gather(paths, fields)
+    outputs, passed_over, fields, missing = gather(paths, fields)
+    for reason in passed_over:
+        click.echo(f"not filed: {reason}", err=True)
     for key, question in missing.items():
         if sys.stdin.isatty():
             kind = _ARCHITECTURES if key == "architecture" else None
@@ -114,21 +122,19 @@ def check(path: Path, workspace: Workspace, board: str | None, style: str) -> No
 
     PATH is its folder, inside raw/ or anywhere else. Exits with 1 if it can't be ranked or has an error.
     """
-    from pipeline import loose
-    from pipeline.present.marts import Marts
-    from pipeline.present.verdict import judge
+    from pipeline.analyse.opening import passing_marts
+    from pipeline.analyse.verdict import TABLES, judge
+    from pipeline.present.verdict import verdict_table, verdict_text
+    from pipeline.stage.loose import with_submission
 
     if not workspace.root.is_dir():
-        raise UserError(f"{workspace.root} does not exist.")
-    files, own = loose.with_submission(workspace, path)
-    with (
-        loose.scratch_build(workspace, files, workspace.staged.absolute()) as folder,
-        Marts(folder) as marts,
-    ):
-        verdict = judge(marts, marts.board(board), own)
+        raise FloorboardError(f"{workspace.root} does not exist.")
+    files, own = with_submission(workspace, path)
+    with passing_marts(files, TABLES, workspace, progress=Bar()) as marts:
+        verdict = judge(marts, board, own)
     if style in ("table", "markdown"):
-        click.echo(verdict.text(is_markdown=style == "markdown"), nl=False)
+        click.echo(verdict_text(verdict, is_markdown=style == "markdown"), nl=False)
     else:
-        print_table(verdict.table(), style)
+        print_table(verdict_table(verdict), style)
     if not verdict.is_rankable:
         raise click.exceptions.Exit(1)

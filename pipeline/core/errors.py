@@ -1,18 +1,38 @@
-"""The kinds of expected failure. None ever shows a traceback."""
+"""The kinds of expected failure. A command shows none of them as a traceback."""
 
 import difflib
 from collections.abc import Iterable
 
 
-class UserError(Exception):
-    """Wrong usage or invalid reference data: the command stops with status 2."""
+class FloorboardError(Exception):
+    """Something that floorboard can't do as asked. The message gives the cause and the fix. A command exits with 2."""
 
 
-class DamagedStaging(UserError):
+class NotFoundError(FloorboardError):
+    """There is no such path, workspace, board, bracket, benchmark, model or table."""
+
+
+class NoResultsError(FloorboardError):
+    """The files hold no results to rank."""
+
+
+class NotComparableError(FloorboardError):
+    """The entries share too few benchmarks to be ranked or compared on them."""
+
+
+class ReferenceDataError(FloorboardError):
+    """A reference table is invalid. The marts are as they were."""
+
+
+class QueryError(FloorboardError):
+    """The SQL is invalid, or is not one read-only query."""
+
+
+class DamagedStagingError(FloorboardError):
     """A file in staged/ can't be read back."""
 
 
-class InternalError(UserError):
+class InternalError(FloorboardError):
     """A fault in floorboard itself."""
 
 

@@ -16,7 +16,7 @@ def acquire(path: Path, wait: bool = False) -> "BaseFileLock":
     try:
         lock.acquire(blocking=wait)
     except OSError as error:
-        # Without flock, a file's existence is the lock. filelock's own fallback would wait for ever on an old flock file.
+        # Without flock, a file's existence is the lock. filelock's own fallback hangs on an old flock file.
         if error.errno not in (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP):
             raise
         lock = filelock.SoftFileLock(f"{path}.soft")

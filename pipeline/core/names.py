@@ -1,9 +1,41 @@
-"""The rules by which what people type is matched to files."""
+"""The rules by which what people type is matched to files, models and versions."""
 
+import re
+from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
+from typing import Any, TypeVar
+
+RELEASED_VERSION = r"v?[0-9]+\.[0-9]+\.[0-9]+(\.[0-9]+)?"
+Entry = TypeVar("Entry", bound=Mapping[str, Any])
+
+
+def is_released(version: str | None) -> bool:
+    return bool(version and re.fullmatch(RELEASED_VERSION, version))
 
 
 def is_excluded(path: str, glob: str) -> bool:
     """Whether a glob names the file, a folder above it, or its bare name. Both start at the same folder."""
     glob = glob.replace("\\", "/").removeprefix("./").removesuffix("/")
     return fnmatchcase(path, glob) or fnmatchcase(path, f"{glob}/*") or fnmatchcase(path.rpartition("/")[2], glob)
+
+
+def entry_name(entry: Mapping[str, Any]) -> str:
+    return f"{entry['model']}@{entry['checkpoint']}" if entry["checkpoint"] else str(entry["model"])
+
+
+def find_entries(name: str, entries: Iterable[Entry]) -> list[Entry]:
+    """The entries that MODEL or MODEL@CHECKPOINT stands for: exactly, else in any case or by an alias, else as a glob,
+    else without the owner. Each entry has a model, a checkpoint and an alias_list.
+    """
+    entries, lowered = list(entries), name.lower()
+
+    def spellings(entry: Entry) -> list[str]:
+        models = [model.lower() for model in (entry["model"], *entry["alias_list"])]
+        return models + [f"{model}@{entry['checkpoint'].lower()}" for model in models if entry["checkpoint"]]
+
+    return (
+        [entry for entry in entries if name in (entry["model"], entry_name(entry))]
+        or [entry for entry in entries if lowered in spellings(entry)]
+        or [entry for entry in entries if any(fnmatchcase(text, lowered) for text in spellings(entry))]
+        or [entry for entry in entries if any(fnmatchcase(text, f"*/{lowered}") for text in spellings(entry))]
+    )

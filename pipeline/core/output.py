@@ -12,7 +12,7 @@ import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 
-from pipeline.core.errors import UserError
+from pipeline.core.errors import FloorboardError
 from pipeline.core.scratch import clear_leftovers, remove_if_empty, scratch
 
 MANIFEST = ".floorboard-files"
@@ -80,7 +80,7 @@ class Output:
                 clashes.append(path)
         if clashes:
             more = f" (and {len(clashes) - 1} more like it)" if len(clashes) > 1 else ""
-            raise UserError(
+            raise FloorboardError(
                 f"{clashes[0]}{more} is in the way, and floorboard did not write it, so nothing is replaced. "
                 "Move it, or write to another folder."
             )
@@ -152,7 +152,9 @@ def write_files(folder: Path, contents: Mapping[str, bytes]) -> None:
     folder = folder.resolve()
     for home in (folder, *folder.parents[:1]):
         if generated := {home / name for name in _listed(home) or ()} & {folder / name for name in contents}:
-            raise UserError(f"{min(generated)} is generated, so floorboard would replace it. Choose another name.")
+            raise FloorboardError(
+                f"{min(generated)} is generated, so floorboard would replace it. Choose another name."
+            )
     with scratch(folder) as new:
         for name, content in contents.items():
             (new / name).parent.mkdir(parents=True, exist_ok=True)

@@ -20,6 +20,17 @@ def as_spreadsheet_text(text: str) -> str:
     return f"'{text}" if text and text[0] in FORMULA_STARTS else text
 
 
+def spreadsheet_columns(names: Sequence[str], types: Sequence[str]) -> str:
+    """A select list that does the same to a table's header and text, and writes its lists as text."""
+    selected = []
+    for name, kind in zip(names, types, strict=True):
+        value = f"array_to_string({identifier(name)}, ', ')" if kind == "VARCHAR[]" else identifier(name)
+        if kind.startswith("VARCHAR"):
+            value = f"if(ascii({value}) in {tuple(map(ord, FORMULA_STARTS))}, '''' || {value}, nullif({value}, ''))"
+        selected.append(f"{value} as {identifier(as_spreadsheet_text(name))}")
+    return ", ".join(selected)
+
+
 def read_parquet(paths: Sequence[Path]) -> str:
     listed = ", ".join(literal(glob.escape(str(path.absolute()))) for path in paths)
     return f"select * from read_parquet([{listed}], hive_partitioning = false)"

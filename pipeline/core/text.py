@@ -1,6 +1,5 @@
 """Bytes to text: compression, encodings, and the limits that keep a bad file from exhausting memory."""
 
-import codecs
 import contextlib
 import gzip
 import io
@@ -16,6 +15,7 @@ from pipeline.core.secrets import redact
 MAX_FILE_BYTES = 128 * 2**20  # after decompression; samples logs are streamed and have no such limit
 MAX_SETTINGS_BYTES = 2**20
 MAX_LINE_BYTES = 32 * 2**20
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
 @contextlib.contextmanager
@@ -46,26 +46,15 @@ def read_all(file: IO[bytes], head: bytes = b"", limit: int = MAX_FILE_BYTES) ->
 
 
 def encoding_of(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if data.startswith(codecs.BOM_UTF8):
-        return "utf-8-sig"
-    if len(data) >= 4 and data[1] == data[3] == 0 and data[0] and data[2]:
-        return "utf-16-le"
-    if len(data) >= 4 and data[0] == data[2] == 0 and data[1] and data[3]:
-        return "utf-16-be"
-    return "utf-8"
+    # Not charset-normalizer: it takes a short table's ± for two characters, and gives up on a log with a torn one.
+    import chardet
+
+    found = chardet.detect(data, include_encodings=_ENCODINGS, no_match_encoding="utf-8", max_bytes=MAX_FILE_BYTES)
+    return (found["encoding"] or "utf-8").lower()  # binary data has none
 
 
 def decode(data: bytes) -> str:
-    encoding = encoding_of(data)
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        # Excel and Notepad write Windows-1252, but a log with one torn character is still UTF-8.
-        text = data.decode(encoding, errors="replace")
-        is_legacy = encoding == "utf-8" and text.replace("\ufffd", "").isascii()
-        return data.decode("cp1252", errors="replace") if is_legacy else text
+    return data.decode(encoding_of(data), errors="replace")
 
 
 def split_lines(text: str) -> list[str]:

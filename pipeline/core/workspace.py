@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.core import resources, unlisted
-from pipeline.core.errors import UserError
+from pipeline.core.errors import NotFoundError
 from pipeline.core.output import Output
 
 DATABASE = "floorboard.duckdb"
 ITEMS = "fct_item"  # the folder of item files, beside the database
+MARTS_FORMAT = 2  # goes up when our own commands need columns that older marts lack
 CALIBRATION = "metabench.npz"
 REFERENCE_TABLES = (
     "benchmarks.csv",
@@ -20,6 +21,7 @@ REFERENCE_TABLES = (
     "prices.csv",
     "recipes.csv",
     "task_aliases.csv",
+    "tasks.csv",
 )
 
 
@@ -60,12 +62,13 @@ class Workspace:
         own = self.raw / "reference" / name
         return own if own.exists() else resources.REFERENCE / name
 
-    def require_raw(self) -> None:
+    def require_raw(self) -> Path:
         if not self.raw.is_dir():
-            raise UserError(
+            raise NotFoundError(
                 f"{self.root.resolve()} is not a workspace: it has no raw/ folder. Make one with "
                 "`floorboard init DIR`, name one with -C DIR, or use `floorboard rank PATH`."
             )
+        return self.raw
 
     def create(self) -> list[Path]:
         """Adds whatever is missing, overwrites nothing, and returns the files written."""

@@ -1,18 +1,27 @@
 """The in-memory database in which the steps run."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+import contextlib
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
-from pipeline.core.sqltext import identifier, read_parquet
+from pipeline import __version__
+from pipeline.core.errors import FloorboardError
+from pipeline.core.sqltext import identifier, literal, read_parquet
 from pipeline.marts import sqlfile
+from pipeline.marts.failure import diagnose
 from pipeline.schema.declare import SQL_TYPES, Row, columns
 from pipeline.schema.reference import REFERENCE
-from pipeline.schema.staged import STAGED, Metric, Problem
+from pipeline.schema.staged import STAGED, Metric
+
+INPUTS: dict[str, type[Row]] = {f"stg_{row.table}": row for row in STAGED} | {
+    f"ref_{row.table}": row for row in REFERENCE
+}
 
 
 def empty_table(row_type: type[Row]) -> str:
@@ -23,55 +32,62 @@ def empty_table(row_type: type[Row]) -> str:
 @dataclass(frozen=True)
 class Database:
     connection: duckdb.DuckDBPyConnection
-    staged: list[Path]
-    calibration: Path
-    is_temporary: bool = False  # for running steps over marts that are open read-only
+    staged: list[Path] = field(default_factory=list)
+    calibration: Path = Path()
+    is_temporary: bool = False  # for running steps again over finished marts, whose tables these then hide
 
     def cursor(self) -> "Database":
         """The same database, for use from another thread."""
         return replace(self, connection=self.connection.cursor())
 
-    def create_table(self, name: str, definition: str) -> None:
-        self.connection.execute(f"create or replace {'temp' if self.is_temporary else ''} table {name} {definition}")
+    def create(self, name: str, select: str, *parameters: object, as_view: bool = False) -> None:
+        kind = f"{'temp ' if self.is_temporary else ''}{'view' if as_view else 'table'}"
+        self.connection.execute(f"create or replace {kind} {name} as {select}", parameters)
 
     def files_of(self, table: str) -> list[Path]:
         return [path for path in self.staged if path.name.startswith(f"{table}-")]
 
-    def load_staged(self) -> None:
-        self.connection.execute(sqlfile.macros())
-        self.connection.execute(f"create table int_step_problem as {empty_table(Problem)}")
-        for prefix, row_types in (("stg", STAGED), ("ref", REFERENCE)):
-            for row_type in row_types:
-                files = self.files_of(row_type.table)
-                select = read_parquet(files) if files else empty_table(row_type)
-                kind = "view" if row_type is Metric else "table"  # copying the metrics costs more than rereading them
-                self.connection.execute(f"create {kind} {prefix}_{row_type.table} as {select}")
+    def load(self, name: str) -> None:
+        """Makes a stg_ or ref_ table. Copying the metrics would cost more than rereading them."""
+        files = self.files_of(INPUTS[name].table)
+        self.create(name, read_parquet(files) if files else empty_table(INPUTS[name]), as_view=INPUTS[name] is Metric)
 
     def run(self, name: str) -> None:
         file = sqlfile.load(name)
-        if file.is_view:
-            self.connection.execute(f"create view {name} as {file.select}")
-        else:
-            self.create_table(name, f"as {file.select}")
+        self.create(name, file.select, as_view=file.is_built_as_view or file.is_published_as_view)
 
     def rows(self, query: str, *parameters: object) -> list[tuple[Any, ...]]:
         return self.connection.execute(query, parameters).fetchall()
 
-    def create(self, row_type: type[Row], rows: Sequence[Row]) -> None:
-        self.create_table(row_type.table, f"as {empty_table(row_type)}")
-        self._insert(row_type.table, row_type, rows)
-
-    def report(self, problems: Sequence[Problem]) -> None:
-        self._insert("int_step_problem", Problem, problems)
-
-    def _insert(self, table: str, row_type: type[Row], rows: Sequence[Row]) -> None:
+    def store(self, name: str, row_type: type[Row], rows: Sequence[Row] = ()) -> None:
+        self.create(name, empty_table(row_type))
         if rows:
-            self.insert(table, {c.name: list(map(attrgetter(c.name), rows)) for c in columns(row_type)})
+            self.insert(name, {c.name: list(map(attrgetter(c.name), rows)) for c in columns(row_type)})
 
-    def insert(self, table: str, values: Mapping[str, Any]) -> None:
+    def insert(self, name: str, values: Mapping[str, Any]) -> None:
         """`values` has a list or an array for each column."""
         import pyarrow
 
         self.connection.register("arrived", pyarrow.table(values))
-        self.connection.execute(f"insert into {table} by name from arrived")
+        self.connection.execute(f"insert into {name} by name from arrived")
         self.connection.unregister("arrived")
+
+
+@contextlib.contextmanager
+def open_database(staged: list[Path], calibration: Path, spill: Path) -> Iterator[Database]:
+    config: dict[str, Any] = {"temp_directory": str(spill), "autoinstall_known_extensions": False}
+    limit = os.environ.get("FLOORBOARD_MEMORY", "").strip() or "2GB"  # beyond it, tables spill to disk
+    with duckdb.connect(config=config) as connection:
+        try:
+            connection.execute(f"set enable_progress_bar = false; set memory_limit = {literal(limit)}")
+        except duckdb.Error:
+            raise FloorboardError(
+                f"FLOORBOARD_MEMORY is {limit}, expected a size with its unit, such as 8GB."
+            ) from None
+        try:
+            connection.execute(f"create macro floorboard_version() as {literal(__version__)}; {sqlfile.macros()}")
+            yield Database(connection, staged, calibration)
+        except duckdb.InterruptException:
+            raise KeyboardInterrupt from None
+        except duckdb.Error as error:
+            raise diagnose(error, staged) from error

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from pipeline.core.errors import DamagedStaging, InternalError, UserError
+from pipeline.core.errors import DamagedStagingError, FloorboardError, InternalError
 from pipeline.core.sqltext import read_parquet
 
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS)
@@ -19,16 +19,16 @@ def internal_error(cause: str) -> InternalError:
     )
 
 
-def diagnose(error: duckdb.Error, staged: list[Path]) -> UserError:
+def diagnose(error: duckdb.Error, staged: list[Path]) -> FloorboardError:
     cause = str(error).splitlines()[0]
     if isinstance(error, duckdb.OutOfMemoryException):
-        return UserError(f"{cause}. Allow more with, for example, FLOORBOARD_MEMORY=8GB.")
+        return FloorboardError(f"{cause}. Allow more with, for example, FLOORBOARD_MEMORY=8GB.")
     if any(os.strerror(number) in cause for number in _DISK_ERRORS):
-        return UserError(f"the marts could not be written, and are as they were: {cause}")
+        return FloorboardError(f"the marts could not be written, and are as they were: {cause}")
     with duckdb.connect() as connection:
         for path in staged:
             try:
                 connection.execute(f"select max(hash(columns(*))) from ({read_parquet([path])})")
             except duckdb.Error:
-                return DamagedStaging(f"{path} is damaged. Run `floorboard build --full`.")
-    return internal_error(cause)
+                return DamagedStagingError(f"{path} is damaged. Run `floorboard build --full`.")
+    return internal_error(": ".join([*getattr(error, "__notes__", []), cause]))

@@ -7,16 +7,19 @@
     -- avg: What the column holds.
     --     An indented line goes on.
 
-`built_as: view` spares a build the copy of a table that has a row for every number read.
-Columns that mean the same in every table are documented once, in sql/_columns.toml.
+`built_as: view` spares a build the copy of a table that has a row for every number read, and `published_as: view`
+spares the database file. Columns that mean the same in every table are documented once, in sql/_columns.toml.
 """
 
 import functools
 import re
 import tomllib
+from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.core import resources
+from pipeline.core.workspace import MARTS_FORMAT
+from pipeline.stats.significance import Z
 
 
 class SqlFile(NamedTuple):
@@ -26,10 +29,15 @@ class SqlFile(NamedTuple):
     key: list[str]
     references: list[tuple[str, str]]
     column_docs: dict[str, str]
-    is_view: bool = False
+    is_built_as_view: bool = False
+    is_published_as_view: bool = False
 
     def doc(self, column: str) -> str:
         return self.column_docs.get(column) or _shared_docs()[column]
+
+    @property
+    def reads(self) -> frozenset[str]:
+        return frozenset(re.findall(r"\b(?:int|dim|fct|mart|stg|ref)_\w+", re.sub(r"--.*", "", self.select)))
 
 
 @functools.cache
@@ -37,13 +45,19 @@ def _shared_docs() -> dict[str, str]:
     return tomllib.loads((resources.SQL / "_columns.toml").read_text(encoding="utf-8"))
 
 
+@functools.cache
+def paths() -> dict[str, Path]:
+    return {path.stem: path for path in resources.SQL.glob("*/*.sql")}
+
+
 def macros() -> str:
-    return (resources.SQL / "_macros.sql").read_text(encoding="utf-8")
+    constants = f"create macro z_95() as {Z}; create macro marts_format() as {MARTS_FORMAT};\n"
+    return constants + (resources.SQL / "_macros.sql").read_text(encoding="utf-8")
 
 
 @functools.cache
 def load(name: str) -> SqlFile:
-    text = (resources.SQL / f"{name}.sql").read_text(encoding="utf-8")
+    text = paths()[name].read_text(encoding="utf-8")
     header = re.match(r"(--.*\n)+", text)
     assert header, f"{name}.sql must say what a row is"
     description, _, fields = re.sub(r"\n--  +", " ", header[0]).partition("\n--\n")
@@ -51,9 +65,10 @@ def load(name: str) -> SqlFile:
     return SqlFile(
         name,
         text[header.end() :].strip(),
-        " ".join(description.replace("--", "").split()),
+        " ".join(description.replace("\n--", " ").removeprefix("--").split()),
         re.findall(r"\w+", docs.pop("key", "")),
         re.findall(r"(\w+) -> (\w+)", docs.pop("references", "")),
         docs,
         docs.pop("built_as", "") == "view",
+        docs.pop("published_as", "") == "view",
     )

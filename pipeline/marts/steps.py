@@ -1,10 +1,13 @@
-"""The marts, as one ordered list of steps. Each makes a table from earlier ones.
+"""The marts, as one ordered list of steps. Each makes its table from earlier ones.
 
-A name is a file of sql/. The dim_, fct_ and mart_ tables are published; int_ tables are scaffolding.
+A name is a file of sql/, whose folders are in this order. The int_ tables are steps on the way; the rest are published.
 """
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
+from pipeline.marts import sqlfile
 from pipeline.marts.database import Database
 from pipeline.marts.python.commands import check_commands
 from pipeline.marts.python.estimates import estimate_missing
@@ -12,74 +15,78 @@ from pipeline.marts.python.exclusions import find_exclusions
 from pipeline.marts.python.reconstruct import reconstruct
 from pipeline.marts.python.top_three import find_top_three
 
-STEPS: tuple[str | Callable[[Database], None], ...] = (
-    # The rules
-    "dim_chance_floor",
-    "dim_recipe",
-    "dim_board",
-    "dim_bracket",
-    "dim_placeholder",
-    "dim_setting",
-    "int_alias",
-    "int_known_task",
-    "int_recipe",
-    "mart_price",
-    # Runs and logs, and whose they are
-    "int_below",
-    find_exclusions,
-    "int_submitted",
-    "int_run",
-    "fct_metric",
-    "int_written",
-    "int_spelling",
-    "int_number",
-    "int_command_input",
-    check_commands,
-    "dim_run",
-    "dim_log",
-    "fct_item_total",
-    # Published numbers
-    "mart_reported",
-    "int_published_score",
-    # Scores
-    "int_task_score",
-    "int_recipe_score",
-    "int_run_score",
-    "fct_score",
-    "int_integrity",
-    "dim_model",
-    "dim_entry",
-    "dim_benchmark",
-    "mart_model",
-    "mart_reported_gap",
-    # Boards
-    "dim_board_benchmark",
-    "mart_benchmark",
-    "int_standing",
-    "int_rank_interval",
-    "int_common_avg",
-    "int_fair_input",
-    estimate_missing,
-    "mart_fair_benchmark",
-    "mart_estimate",
-    "int_fair_avg",
-    "mart_bracket",
-    "int_wide_column",
-    # The H-Score
-    "int_hscore_score",
-    "int_hscore_order",
-    find_top_three,
-    "mart_hscore_input",
-    "mart_hscore",
-    # metabench
-    "int_metabench_source",
-    reconstruct,
-    "mart_metabench",
-    # The build itself
-    "int_run_problem",
-    "int_reference_problem",
-    "mart_problem",
-    "dim_build",
+
+class Step(NamedTuple):
+    makes: tuple[str, ...]
+    reads: frozenset[str]
+    run: Callable[[Database], None]
+
+
+def _sql(*names: str) -> list[Step]:
+    return [Step((name,), sqlfile.load(name).reads, functools.partial(Database.run, name=name)) for name in names]
+
+
+def _python(run: Callable[[Database], None], reads: str, makes: str) -> Step:
+    return Step(tuple(makes.split()), frozenset(reads.split()), run)
+
+
+STEPS = (
+    # 1_reference
+    *_sql("dim_recipe", "int_protocol", "dim_chance_floor", "int_recipe", "int_known_task"),
+    *_sql("dim_board", "dim_bracket", "dim_placeholder", "dim_setting", "dim_flag", "int_alias"),
+    # 2_runs
+    *_sql("int_below"),
+    _python(find_exclusions, reads="int_below", makes="int_exclusion"),
+    *_sql("int_submitted", "int_owner", "int_run"),
+    *_sql("int_written", "int_renamed", "int_task_fact", "int_spelling", "int_named", "int_command_input"),
+    _python(check_commands, reads="int_command_input", makes="int_command int_command_problem"),
+    *_sql("dim_run", "dim_log", "fct_item_total", "int_number", "fct_metric", "fct_typed_score", "all_metrics"),
+    # 3_entries
+    *_sql("mart_reported", "int_published_score", "mart_price", "dim_model", "mart_model"),
+    *_sql("int_entry", "int_board_benchmark"),
+    # 4_scoring
+    *_sql("int_task_score", "int_recipe_score", "int_benchmark_score", "int_choice", "int_counted"),
+    *_sql("int_average", "int_rank"),
+    # 5_checks
+    *_sql("int_count_check", "int_group_check", "int_duplicate_check", "int_samples_check", "int_integrity"),
+    *_sql("int_conflict"),
+    # 6_benchmarks
+    *_sql("fct_score", "dim_entry", "dim_benchmark", "dim_board_benchmark", "mart_benchmark", "mart_reported_gap"),
+    # 7_estimates
+    *_sql("int_fair_input"),
+    _python(estimate_missing, reads="int_fair_input", makes="int_fair_benchmark int_fair_entry int_fair_cell"),
+    *_sql("mart_fair_benchmark", "mart_estimate", "int_fair_avg"),
+    *_sql("int_hscore_score", "int_hscore_order"),
+    _python(
+        find_top_three,
+        reads="int_hscore_score int_hscore_order dim_setting dim_entry dim_model",
+        makes="int_hscore_top int_hscore_problem",
+    ),
+    *_sql("mart_hscore_input", "mart_hscore"),
+    *_sql("int_metabench_source"),
+    _python(reconstruct, reads="int_metabench_source", makes="int_metabench"),
+    *_sql("mart_metabench"),
+    # 8_boards
+    *_sql("int_rank_interval", "int_shared_benchmark", "int_common_avg", "int_flag", "mart_bracket", "int_wide_column"),
+    # 9_build
+    *_sql("int_run_problem", "int_reference_problem", "mart_problem", "dim_build"),
 )
 
-PUBLISHED = tuple(step for step in STEPS if isinstance(step, str) and not step.startswith("int_"))
+PUBLISHED = tuple(name for step in STEPS for name in step.makes if not name.startswith("int_"))
+
+
+def scoring_tables() -> list[str]:
+    """The steps of sql/4_scoring, and the unpublished tables that they start from."""
+    scoring = {name for name, path in sqlfile.paths().items() if path.parent.name == "4_scoring"}
+    wanted = scoring.union(*(sqlfile.load(name).reads for name in scoring))
+    return [name for step in STEPS for name in step.makes if name in wanted and name not in PUBLISHED]
+
+
+def steps_for(tables: Collection[str], given: Collection[str] = ()) -> list[Step]:
+    """The steps that make these tables, starting from the `given` ones."""
+    wanted, steps = set(tables), []
+    for step in reversed(STEPS):
+        if wanted.intersection(step.makes):
+            steps.append(step)
+            wanted |= step.reads.difference(given)
+    return steps[::-1]

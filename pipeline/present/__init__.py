@@ -1,1 +1,1 @@
-"""Everything that reads the marts. No scoring rule lives here."""
+"""Data in, text out: the terminal, exports and the site. No scoring rule lives here."""

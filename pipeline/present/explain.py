@@ -1,83 +1,24 @@
 """Why the board says what it says about one entry."""
 
-import click
-
-from pipeline.present.board import FLAGS
-from pipeline.present.marts import Marts, Record, entry_name
-from pipeline.present.table import fixed, printable, wrap
-
-COLUMNS = (
-    *(
-        "board",
-        "model",
-        "checkpoint",
-        "benchmark",
-        "is_used",
-        "counted",
-        "reason",
-        "score",
-        "stderr",
-        "chance",
-    ),
-    *(
-        "normalized",
-        "metric",
-        "filter",
-        "n_shot",
-        "protocol_note",
-        "is_verified",
-        "source_file",
-        "command",
-        "harness_commit",
-    ),
-)
-_SCORES = """
-    select * from (
-        select *, true as is_used from mart_benchmark where board = $1 and entry_id = $2
-        union all by name
-        select $1 as board, scores.*, false as is_used, false as counted
-        from (from fct_score left join (select run_id, command, harness_commit from dim_run) using (run_id)) as scores
-        inner join dim_board_benchmark as shown on shown.recipe_set = scores.floor_set
-            and shown.benchmark = scores.benchmark
-        inner join dim_board using (board)
-        where board = $1 and entry_id = $2 and not is_chosen
-            and contains(sources, if(run_id is null, 'reported', 'runs'))
-    )
-    inner join (select benchmark, position, recipe_set from dim_board_benchmark where board = $1) using (benchmark)
-    order by position, not is_used, preference
-"""
+from pipeline.analyse.explain import Explanation
+from pipeline.analyse.table import Record
+from pipeline.core.names import entry_name
+from pipeline.present.formats import fixed
+from pipeline.present.screen import printable, styled, wrap
+from pipeline.present.terminal import problem_line
 
 
-def board_for(marts: Marts, entry: Record, asked: str | None) -> str:
-    """The board asked for, else the default one, else the first on which the entry has a place."""
-    if asked:
-        return str(marts.board(asked)["board"])
-    boards = marts.values(
-        "select board from mart_bracket inner join dim_board using (board) where entry_id = ? and "
-        "status <> 'ineligible' "
-        "order by not is_default, position",
-        entry["entry_id"],
-    )
-    return str(boards[0] if boards else marts.board(None)["board"])
-
-
-def scores_of(marts: Marts, entry: Record, board: str) -> list[Record]:
-    return marts.records(_SCORES, board, entry["entry_id"])
-
-
-def arithmetic(cell: Record, has_own_rule: bool) -> str | None:
-    if cell["normalized"] is None:
+def arithmetic(cell: Record) -> str | None:
+    if cell["normalization"] is None:
         return None
-    if has_own_rule or cell["chance"] is None:
-        return f"normalised {fixed(cell['normalized'], 2)}, by the recipe's own floors or by the source"
+    result = fixed(cell["normalized"], 2)
+    if cell["normalization"] in ("members", "source"):
+        return (
+            f"normalised {result}, by the {'source' if cell['normalization'] == 'source' else 'floors of its members'}"
+        )
     score, chance = fixed(cell["score"], 2), f"{cell['chance']:.4g}"
-    return f"100 × ({score} − {chance}) ÷ (100 − {chance}) = {fixed(cell['normalized'], 2)}"
-
-
-def own_rules(marts: Marts) -> set[tuple[str, str]]:
-    """The floor sets and benchmarks whose normalised score is not the plain formula's."""
-    rows = marts.records("select distinct floor_set, benchmark from dim_recipe where chance is not null")
-    return {(row["floor_set"], row["benchmark"]) for row in rows}
+    outcome = f"is below 0, so it counts as {result}" if cell["normalization"] == "clamped" else f"= {result}"
+    return f"100 × ({score} − {chance}) ÷ (100 − {chance}) {outcome}"
 
 
 def average_working(cells: list[Record], row: Record) -> str:
@@ -108,18 +49,15 @@ def standing_text(row: Record) -> str:
 
 
 def _heading(text: str) -> list[str]:
-    return ["", click.style(printable(text), bold=True)]
+    return ["", styled(printable(text), "bold")]
 
 
-def explain(marts: Marts, entry: Record, board: str) -> str:
-    entry_id = entry["entry_id"]
-    standings = {row["board"]: row for row in marts.records("from mart_bracket where entry_id = ?", entry_id)}
-    lines = [click.style(printable(entry_name(entry)), bold=True, fg="cyan")]
+def explanation_text(found: Explanation, flags: dict[str, Record]) -> str:
+    board, standings, cells = found.board, found.standings, found.scores
+    lines = [styled(printable(entry_name(found.entry)), "bold cyan")]
     lines += [wrap(f"{name}: {standing_text(row)}", "  ") for name, row in standings.items()]
-    cells = scores_of(marts, entry, board)
     sources = list(dict.fromkeys((c["source_file"], c["command"], c["harness_commit"], c["source_url"]) for c in cells))
     lines += _heading(f"Scores on {board}") if cells else _heading(f"No score on {board}")
-    special = own_rules(marts)
     for cell in cells:
         source = sources.index((cell["source_file"], cell["command"], cell["harness_commit"], cell["source_url"])) + 1
         summary = f"{score_text(cell)} ({protocol_of(cell)}) [{source}]"
@@ -127,18 +65,18 @@ def explain(marts: Marts, entry: Record, board: str) -> str:
             lines.append(wrap(f"not used: {summary}: {cell['reason']}", "    "))
             continue
         details = [
-            arithmetic(cell, (cell["recipe_set"], cell["benchmark"]) in special),
+            arithmetic(cell),
             cell["reason"] and f"not counted: {cell['reason']}",
             cell["protocol_note"] and f"off protocol: {cell['protocol_note']}",
             cell["is_verified"] and "verified against its samples",
-            *_other_numbers(marts, cell),
+            *_other_numbers(found, cell),
         ]
         lines += [
             wrap(f"{cell['benchmark']} {summary}", "  "),
             *(wrap(text, "    ") for text in details if text),
         ]
     if board in standings:
-        lines += _averages(marts, standings[board], cells)
+        lines += _averages(found, flags)
     lines += _heading("Sources") if sources else []
     for number, (source_file, command, commit, url) in enumerate(sources, 1):
         lines.append(printable(f"  [{number}] raw/{source_file}"))
@@ -148,22 +86,18 @@ def explain(marts: Marts, entry: Record, board: str) -> str:
             "harness commit": commit or "none posted",
         }
         lines += [printable(f"      {name}: {text}") for name, text in given.items() if text]
-    return "\n".join([*lines, *_elsewhere(marts, entry_id)]) + "\n"
+    return "\n".join([*lines, *_elsewhere(found)]) + "\n"
 
 
-def _other_numbers(marts: Marts, cell: Record) -> list[str]:
+def _other_numbers(found: Explanation, cell: Record) -> list[str]:
     """The usual answer to "why does the board differ from my run?"."""
-    others = marts.records(
-        "select metric, filter, value from fct_metric where run_id = ? and task = ? and not (metric "
-        "= ? and filter = ?)",
-        *(cell[key] for key in ("run_id", "benchmark", "metric", "filter")),
-    )
+    others = [other for other in found.other_numbers if other["benchmark"] == cell["benchmark"]]
     listed = [f"{o['metric']}{'' if o['filter'] == 'none' else ',' + o['filter']} {o['value']:.4g}" for o in others]
     return [f"also in the file, not used: {', '.join(listed)}"] if listed else []
 
 
-def _averages(marts: Marts, row: Record, cells: list[Record]) -> list[str]:
-    lines = []
+def _averages(found: Explanation, flags: dict[str, Record]) -> list[str]:
+    lines, row, cells = [], found.standings[found.board], found.scores
     if row["avg"] is not None:
         error = f" ± {fixed(row['avg_stderr'], 2)}" if row["avg_stderr"] is not None else ", standard error unknown"
         lines.append(f"avg = {average_working(cells, row)}{error}")
@@ -172,46 +106,42 @@ def _averages(marts: Marts, row: Record, cells: list[Record]) -> list[str]:
     if row["fair_avg"] is None:
         lines.append(f"no fair avg: {row['fair_reason']}")
     else:
-        over = ", ".join(marts.values("select benchmark from mart_fair_benchmark where board = ?", row["board"]))
+        over = ", ".join(found.fair_benchmarks)
         low, high = fixed(row["fair_low"], 1), fixed(row["fair_high"], 1)
         lines.append(f"fair avg = {fixed(row['fair_avg'], 2)} (95%: {low} to {high}), over {over}")
-    for cell in marts.records("from mart_estimate where board = ? and entry_id = ?", row["board"], row["entry_id"]):
+    for cell in found.estimates:
         estimate, low, high = (fixed(cell[key], 1) for key in ("estimate", "low", "high"))
         lines.append(f"estimated, not a score: {cell['benchmark']} ~{estimate} ({low} to {high})")
-    lines += [f"flag {flag}: {FLAGS[flag]}" for flag in row["flags"].split(", ") if flag]
+    lines += [f"flag {flag}: {flags[flag]['meaning']}" for flag in row["flag_codes"]]
     return [*_heading("Average"), *(wrap(line, "  ") for line in lines)]
 
 
-def _elsewhere(marts: Marts, entry_id: str) -> list[str]:
+def _metabench(row: Record) -> str:
+    said = row["reason"]
+    if row["reconstructed"] is not None:
+        said = "~{reconstructed:.1f} ({low:.1f} to {high:.1f}), {note} ({calibration})".format(**row)
+    raw = "" if None in (row["raw_score"], row["n_items"]) else "; raw {raw_score:.1f} on {n_items} items".format(**row)
+    return f"{row['variant']} {row['benchmark']}: {said}{raw}"
+
+
+def _elsewhere(found: Explanation) -> list[str]:
     sections = {
-        "H-Score": """
-            select coalesce(format('{:g}, rank {}', h_score, rank), 'unranked: ' || reason) from mart_hscore
-                where entry_id = $1
-            union all
-            select format('{} {:.2f}, {}: {}', setting, score, status, working) from mart_hscore_input
-            where entry_id = $1 and status <> 'omitted'
-        """,
-        "metabench": """
-            select format('{} {}: ', variant, benchmark) || coalesce(
-                format('~{:.1f} ({:.1f} to {:.1f}), {} ({})', reconstructed, low, high, note, calibration), reason
-            ) || coalesce(format('; raw {:.1f} on {} items', raw_score, n_items), '')
-            from mart_metabench where entry_id = $1
-        """,
-        "Published numbers not used": """
-            select format('{} {} in {}: {}', label, printed, source_file,
-                coalesce(held_back, 'another source is official or later'))
-            from mart_reported where entry_id = $1 and (not is_current or held_back is not null)
-        """,
-        "Problems": """
-            select format('{}: {}: {}', severity, source_file, message) from mart_problem where severity <> 'info'
-            and source_file in (
-                select unnest([source_file, submission_file]) from dim_run where entry_id = $1
-                union select source_file from dim_log where entry_id = $1
-            )
-        """,
+        "H-Score": [
+            *(
+                ("{h_score:g}, rank {rank}" if row["rank"] else "unranked: {reason}").format(**row)
+                for row in found.h_score
+            ),
+            *("{setting} {score:.2f}, {status}: {working}".format(**row) for row in found.h_score_inputs),
+        ],
+        "metabench": list(map(_metabench, found.metabench)),
+        "Published numbers not used": [
+            "{label} {printed} in {source_file}: ".format(**row)
+            + (row["held_back"] or "another source is official or later")
+            for row in found.unused_published
+        ],
+        "Problems": list(map(problem_line, found.problems)),
     }
     lines = []
-    for title, query in sections.items():
-        if found := marts.values(query, entry_id):
-            lines += [*_heading(title), *(wrap(line, "  ") for line in found)]
+    for title, own in sections.items():
+        lines += [*_heading(title), *(wrap(line, "  ") for line in own)] if own else []
     return lines

@@ -3,50 +3,27 @@
 import datetime as dt
 import io
 import json
+import tempfile
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
-from pipeline.core.errors import UserError, did_you_mean
-from pipeline.core.sqltext import identifier, literal
-from pipeline.present.choice import Choice
-from pipeline.present.marts import Marts
-from pipeline.present.table import Table, printable, text_of
+import duckdb
+
+from pipeline.analyse.choice import H_SCORE, Board, Choice, load_h_score
+from pipeline.analyse.marts import Marts
+from pipeline.analyse.query import whole_table
+from pipeline.analyse.table import Table
+from pipeline.core.errors import FloorboardError
+from pipeline.core.scratch import scratch
+from pipeline.core.sqltext import identifier
+from pipeline.present import records
+from pipeline.present.board import board_notes, for_programs, for_readers, h_score_table
+from pipeline.present.formats import render, text_of
+from pipeline.present.latex import as_latex
+from pipeline.present.screen import printable
 
 _MAX_SHEET_ROWS = 2**20 - 1
-
-
-def mart_table(marts: Marts, name: str, choice: Choice) -> Table:
-    marts.add_items()
-    names = marts.values("select table_name from information_schema.tables")
-    found = next((table for table in (name, f"mart_{name}") if table in names), None)
-    if not found:
-        raise UserError(f"there is no table {name}.{did_you_mean(name, names)}")
-    columns = marts.connection.sql(f"from {identifier(found)}").columns
-    filters = {
-        "board": [marts.board(choice.board)["board"]] if choice.board else [],
-        "bracket": [choice.bracket] if choice.bracket else [],
-        "benchmark": [name.lower() for name in choice.benchmarks],
-        "model": sorted({entry["model"] for name in choice.models for entry in marts.entries(name)}),
-    }
-    for column, table in (("bracket", "dim_bracket"), ("benchmark", "dim_benchmark")):
-        known = marts.values(
-            f"select {column} from {table}" + (f" union select {column} from {found}" if column in columns else "")
-        )
-        for wanted_name in set(filters[column]) - set(known):
-            raise UserError(f"there is no {column} {wanted_name}.{did_you_mean(wanted_name, known)}")
-    conditions = []
-    for column, wanted in filters.items():
-        if wanted and column == "bracket" and column not in columns and {"board", "entry_id"} <= set(columns):
-            conditions.append(
-                "(board, entry_id) in (select (board, entry_id) from mart_bracket where bracket = "
-                f"{literal(wanted[0])})"
-            )
-        elif wanted and column not in columns:
-            raise UserError(f"{found} has no {column} column to filter on.")
-        elif wanted:
-            conditions.append(f"{column} in ({', '.join(map(literal, wanted))})")
-    query = f"from {identifier(found)} where {' and '.join(conditions) or 'true'}"
-    return Table(columns, marts.connection.execute(query).fetchall())
 
 
 def as_xlsx(table: Table, digits: int | None) -> bytes:
@@ -55,7 +32,7 @@ def as_xlsx(table: Table, digits: int | None) -> bytes:
     from openpyxl.utils import get_column_letter
 
     if len(table.rows) > _MAX_SHEET_ROWS:
-        raise UserError(f"a sheet holds {_MAX_SHEET_ROWS:,} rows, and this has {len(table.rows):,}. Use parquet.")
+        raise FloorboardError(f"a sheet holds {_MAX_SHEET_ROWS:,} rows, and this has {len(table.rows):,}. Use parquet.")
     book = openpyxl.Workbook()
     sheet = book.worksheets[0]
     sheet.title, sheet.freeze_panes = "floorboard", "A2"
@@ -78,16 +55,47 @@ def as_xlsx(table: Table, digits: int | None) -> bytes:
     return out.getvalue()
 
 
-def as_parquet(table: Table, digits: int | None) -> bytes:
-    import polars as pl
-
-    frame = pl.DataFrame(table.rows, list(table.columns), orient="row", infer_schema_length=None)
+def as_parquet(relation: duckdb.DuckDBPyRelation, digits: int | None) -> bytes:
     if digits is not None:
-        frame = frame.with_columns(pl.col(pl.Float64).round(digits, "half_away_from_zero"))
-    out = io.BytesIO()
-    frame.with_columns(pl.col(pl.Null).cast(pl.String)).write_parquet(out)
-    return out.getvalue()
+        columns = zip(map(identifier, relation.columns), map(str, relation.types), strict=True)
+        relation = relation.project(
+            ", ".join(f"round({c}, {digits}) as {c}" if kind == "DOUBLE" else c for c, kind in columns)
+        )
+    with scratch(Path(tempfile.gettempdir()), is_private=True) as folder:
+        relation.to_parquet(str(folder / "table.parquet"))  # DuckDB's COPY
+        return (folder / "table.parquet").read_bytes()
 
 
-def json_bytes(data: Any) -> bytes:
+def _json(data: Any) -> bytes:
     return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()
+
+
+def eee_files(marts: Marts, choice: Choice) -> dict[str, bytes]:
+    return {path: _json(record) for path, record in records.eee_records(Board(marts, choice)).items()}
+
+
+def exported(marts: Marts, name: str | None, choice: Choice, style: str, digits: int | None) -> tuple[bytes, list[str]]:
+    """A table by name or else a board, and the notes that its format has no place for."""
+    if name:
+        relation = whole_table(marts, name, choice)
+        if style == "parquet":
+            return as_parquet(relation, digits), []
+        table = Table.fetch(relation)
+    elif choice.board == H_SCORE:
+        h_score = load_h_score(marts, choice)
+        table = h_score_table(h_score)
+        if style == "parquet":
+            return as_parquet(h_score.relation(), digits), table.notes
+    else:
+        board = Board(marts, choice)
+        if style == "eee":
+            return _json(list(records.eee_records(board).values())), []
+        if style == "model-index":
+            return records.model_index(board).encode(), []
+        if style == "parquet":
+            return as_parquet(board.wide(), digits), board_notes(board)
+        table = for_readers(board) if style in ("markdown", "latex", "table") else for_programs(board)
+    if style == "xlsx":
+        return as_xlsx(table, digits), table.notes
+    text = as_latex(table, digits) if style == "latex" else render(table, style, digits)
+    return text.encode(), [] if style in ("markdown", "table") else table.notes

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from pipeline.core.errors import UserError
+from pipeline.core.errors import FloorboardError
 from pipeline.core.output import write_file
 
 _MARKER = re.compile(r"<!-- *floorboard:(start|begin|end) *-->")
@@ -24,7 +24,7 @@ def write_between_markers(path: Path, markdown: str) -> None:
     if [marker[1] == "end" for marker in markers] != [False, True]:
         lines = ", ".join(str(text.count("\n", 0, marker.start()) + 1) for marker in markers)
         found = f" It has markers on lines {lines}. Put any that is only mentioned in `backticks`." if markers else ""
-        raise UserError(
+        raise FloorboardError(
             f"{path} needs one pair of lines, <!-- floorboard:start --> and <!-- floorboard:end -->, "
             f"to write between.{found}"
         )

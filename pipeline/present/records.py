@@ -7,8 +7,9 @@ import uuid
 from collections.abc import Iterator
 from typing import Any
 
-from pipeline.present.board import Board
-from pipeline.present.marts import Marts, Record, entry_name
+from pipeline.analyse.choice import Board
+from pipeline.analyse.table import Record
+from pipeline.core.names import entry_name
 
 _EEE_VERSION = "0.3.0"
 
@@ -25,8 +26,9 @@ def web_link(url: str | None) -> str | None:
 
 def _scored(board: Board) -> Iterator[tuple[Record, list[tuple[Record, Record]]]]:
     """Each row with its cells. A partial score would pass for a whole one elsewhere, so it is left out."""
+    found = board.cells()
     for row in board.rows:
-        cells = ((b, board.cells.get((row["entry_id"], b["benchmark"]))) for b in board.benchmarks)
+        cells = ((b, found.get((row["entry_id"], b["benchmark"]))) for b in board.benchmarks)
         if whole := [(b, cell) for b, cell in cells if cell and cell["score"] is not None and cell["is_complete"]]:
             yield row, whole
 
@@ -60,9 +62,9 @@ def model_index(board: Board) -> str:
     return yaml.safe_dump({"model-index": models}, sort_keys=False, allow_unicode=True)
 
 
-def eee_records(marts: Marts, board: Board) -> dict[str, dict[str, Any]]:
+def eee_records(board: Board) -> dict[str, dict[str, Any]]:
     """One record an entry, by its path in that project's layout."""
-    [title] = marts.values("select value from dim_setting where name = 'title'")
+    [title] = board.marts.values("select value from dim_setting where name = 'title'")
     now = str(int(dt.datetime.now(dt.UTC).timestamp()))  # the format asks when the record was made
     records = {}
     for row, cells in _scored(board):

@@ -1,29 +1,18 @@
 """A board laid out for a terminal of 80 columns or more."""
 
-import click
+from pipeline.analyse.choice import Board
+from pipeline.analyse.table import Record, Table
+from pipeline.core.names import entry_name
+from pipeline.present.board import board_notes, rank_span
+from pipeline.present.formats import text_of
+from pipeline.present.screen import align, column_width, printable, screen_width, styled, wrap
 
-from pipeline.present.board import FLAGS, Board
-from pipeline.present.marts import Marts, Record, entry_name
-from pipeline.present.table import Table, align, printable, screen_width, text_of, width_of, wrap
-
-_LETTERS = {
-    "typed": "T",
-    "unconfirmed": "U",
-    "off_protocol": "O",
-    "conflicting_runs": "C",
-    "partial": "P",
-    "model_from_folder": "F",
-}
 _MAX_EXTRAS = 6
 Columns = dict[str, list[str]]
 
 
-def _letters(row: Record) -> str:
-    return "".join(dict.fromkeys(_LETTERS.get(flag, "!") for flag in row["flags"].split(", ") if flag))
-
-
 def _width(columns: Columns) -> int:
-    return sum(max(map(width_of, (name, *cells))) + 2 for name, cells in columns.items()) - 2
+    return sum(column_width([name, *cells]) + 2 for name, cells in columns.items()) - 2
 
 
 def _names(rows: list[Record], most: int) -> list[str]:
@@ -35,19 +24,16 @@ def _names(rows: list[Record], most: int) -> list[str]:
     return short if len(set(short)) == len(short) else names
 
 
-def _standings(rows: list[Record], digits: int) -> Columns:
-    def could_be(row: Record) -> str:
-        return "" if row["rank_low"] is None else "-".join(dict.fromkeys((str(row["rank_low"]), str(row["rank_high"]))))
-
+def _standings(rows: list[Record], digits: int, flags: dict[str, Record]) -> Columns:
     columns = {
         "#": [text_of(row["rank"]) or "-" for row in rows],
-        "95%": [could_be(row) for row in rows],
+        "95%": [rank_span(row, "-") or "" for row in rows],
         "model": [],
         "avg": [text_of(row["avg"], digits) or "-" for row in rows],
         "±": [text_of(row["avg_stderr"], digits) for row in rows],
         "n": [str(row["n_benchmarks"]) for row in rows],
         "fair": [("~" if row["n_estimated"] else "") + text_of(row["fair_avg"], max(digits - 1, 0)) for row in rows],
-        "flags": [_letters(row) for row in rows],
+        "flags": ["".join(dict.fromkeys(flags[flag]["letter"] for flag in row["flag_codes"])) for row in rows],
     }
     columns = {name: cells for name, cells in columns.items() if name == "model" or any(cells)}
     columns["model"] = _names(rows, max(screen_width() - _width(columns) + len("model"), 24))
@@ -59,29 +45,26 @@ def _standings(rows: list[Record], digits: int) -> Columns:
 
 def _scores(board: Board, rows: list[Record], digits: int) -> tuple[Columns, int]:
     """The benchmark columns, and how many extra benchmarks there was no room for."""
-    columns, extras = {}, []
+    places = {row["entry_id"]: place for place, row in enumerate(rows)}
+    texts: dict[str, dict[int, str]] = {benchmark["benchmark"]: {} for benchmark in board.benchmarks}
+    for (entry_id, name), cell in board.cells("entry_id, benchmark, chance, counted").items():
+        if entry_id in places and (text := text_of(cell["value"], digits)):
+            texts[name][places[entry_id]] = text if cell["counted"] or cell["chance"] is None else f"({text})"
+    extras = [b["benchmark"] for b in board.benchmarks if b["floor_set"] is None and texts[b["benchmark"]]]
+    dropped = set(sorted(extras, key=lambda name: -len(texts[name]))[_MAX_EXTRAS:])
+    columns = {}
     for benchmark in board.benchmarks:
-        cells = []
-        for row in rows:
-            text = text_of(board.score(row, benchmark), digits)
-            is_left_out = (
-                text
-                and benchmark["chance"] is not None
-                and not board.cells[row["entry_id"], benchmark["benchmark"]]["counted"]
-            )
-            cells.append(f"({text})" if is_left_out else text or "-")
-        if set(cells) != {"-"}:
+        if (own := texts[benchmark["benchmark"]]) and benchmark["benchmark"] not in dropped:
+            cells = [own.get(place, "-") for place in range(len(rows))]
             name = printable(benchmark["benchmark"])[:30] + ("↓" if benchmark["lower_is_better"] else "")
             name = f"[{name}]" if benchmark["floor_set"] is None else name
             columns[f"{name} " if name in columns or name in ("model", "avg", "n", "fair", "flags") else name] = cells
-            extras += [name] if benchmark["floor_set"] is None else []
-    dropped = sorted(extras, key=lambda name: columns[name].count("-"))[_MAX_EXTRAS:]
-    return {name: cells for name, cells in columns.items() if name not in dropped}, len(dropped)
+    return columns, len(dropped)
 
 
 def _lines(columns: Columns) -> list[str]:
-    lines = align([list(columns), *zip(*columns.values(), strict=True)], [n not in ("model", "flags") for n in columns])
-    return [click.style(lines[0], bold=True), click.style(lines[1], dim=True), *lines[2:]]
+    lines = align([[name, *cells] for name, cells in columns.items()], [n not in ("model", "flags") for n in columns])
+    return [styled(lines[0], "bold"), styled(lines[1], "dim"), *lines[2:]]
 
 
 def _by_reason(rows: list[Record]) -> list[Record]:
@@ -95,7 +78,7 @@ def _with_reasons(lines: list[str], rows: list[Record]) -> list[str]:
     for row, line in zip(rows, lines[2:], strict=True):
         if row["reason"] != reason:
             reason = row["reason"]
-            headed.append(click.style(wrap(f"Unranked: {reason}"), fg="yellow"))
+            headed.append(styled(wrap(f"Unranked: {reason}"), "yellow"))
         headed.append(line)
     return headed
 
@@ -103,24 +86,25 @@ def _with_reasons(lines: list[str], rows: list[Record]) -> list[str]:
 def _score_blocks(rows: list[Record], scores: Columns) -> list[str]:
     """The benchmark columns, as many to a block as fit, each block without the rows that it has nothing for."""
     blocks: list[Columns] = []
+    names = _names(rows, 34)
     for name, cells in scores.items():
         if not blocks or _width(blocks[-1] | {name: cells}) > screen_width():
-            blocks.append({"model": _names(rows, 34)})
+            blocks.append({"model": names})
         blocks[-1][name] = cells
     lines = []
     for block in blocks:
-        kept = [i for i in range(len(rows)) if any(cells[i] != "-" for cells in list(block.values())[1:])]
+        kept = [i for i, (_, *cells) in enumerate(zip(*block.values(), strict=True)) if set(cells) != {"-"}]
         lines += ["", *_lines({name: [cells[i] for i in kept] for name, cells in block.items()})]
     return lines
 
 
-def _bracket(board: Board, rows: list[Record], digits: int) -> tuple[list[str], Columns]:
+def _bracket(board: Board, rows: list[Record], digits: int, flags: dict[str, Record]) -> tuple[list[str], Columns]:
     ranked, unranked, awaited = ([r for r in rows if r["status"] == s] for s in ("ranked", "unranked", "placeholder"))
     unranked = _by_reason(unranked)
     listed, lines, columns = ranked + unranked, [], {}
     if listed:
-        columns = _standings(listed, digits)
-        scores, n_dropped = _scores(board, listed, digits) if board.cells else ({}, 0)
+        columns = _standings(listed, digits, flags)
+        scores, n_dropped = _scores(board, listed, digits) if board.choice.top is None else ({}, 0)
         fits = _width(columns | scores) <= screen_width()
         lines = _with_reasons(_lines(columns | scores if fits else columns), listed)
         more = [
@@ -128,18 +112,18 @@ def _bracket(board: Board, rows: list[Record], digits: int) -> tuple[list[str], 
             for g in (ranked, unranked)
             if g and g[0]["n_like"] > len(g)
         ]
-        if more and board.is_cut_short:
+        if more and board.choice.top:
             lines.append(f"… and {' and '.join(more)}: see `floorboard show`.")
         lines += [] if fits else _score_blocks(listed, scores)
         if n_dropped:
             lines.append(f"{n_dropped} more extra benchmarks are in --format csv.")
         columns |= scores
     if awaited:
-        lines.append(click.style(wrap(f"Awaiting results: {', '.join(row['model'] for row in awaited)}"), dim=True))
+        lines.append(styled(wrap(f"Awaiting results: {', '.join(row['model'] for row in awaited)}"), "dim"))
     return lines, columns
 
 
-def _legend(board: Board, columns: Columns) -> list[str]:
+def _legend(board: Board, columns: Columns, flags: dict[str, Record]) -> list[str]:
     meanings = {
         "avg": "avg: 0 is chance, 100 is perfect",
         "±": "±: one standard error",
@@ -153,23 +137,24 @@ def _legend(board: Board, columns: Columns) -> list[str]:
         parts.append("[name]: no floor, not counted")
     if any(cell.startswith("(") for name, cells in columns.items() if name != "model" for cell in cells):
         parts.append("(score): not counted")
-    flags = {flag for row in board.rows for flag in row["flags"].split(", ")}
+    used = {flag for row in board.rows for flag in row["flag_codes"]}
     lines = [wrap(". ".join(parts) + ".", hang="")] if parts else []
-    return lines + [wrap(f"{_LETTERS.get(flag, '!')} {flag}: {text}") for flag, text in FLAGS.items() if flag in flags]
+    return lines + [wrap("{letter} {flag}: {meaning}".format(**flag)) for name, flag in flags.items() if name in used]
 
 
 def board_text(board: Board, digits: int) -> str:
     lines: list[str] = []
     columns: Columns = {}
+    flags = board.marts.flags()
     for bracket, rows in board.brackets().items():
         title = board.info["title"] + ("" if bracket == "all" else f": {bracket}")
-        own_lines, own_columns = _bracket(board, rows, digits)
-        lines += [click.style(printable(title), bold=True, fg="cyan"), *own_lines, ""]
+        own_lines, own_columns = _bracket(board, rows, digits, flags)
+        lines += [styled(printable(title), "bold cyan"), *own_lines, ""]
         columns |= {name: columns.get(name, []) + cells for name, cells in own_columns.items()}
     if not board.rows:
         lines.append(f"The {board.info['board']} board has no rows.")
-    lines += [click.style(line, dim=True) for line in _legend(board, columns)]
-    lines += [wrap(note, hang="") for note in board.notes]
+    lines += [styled(line, "dim") for line in _legend(board, columns, flags)]
+    lines += [wrap(note, hang="") for note in board_notes(board)]
     if board.n_ineligible:
         lines.append(
             f"In no bracket here: {plural(board.n_ineligible, 'entry', 'entries')}. See `floorboard show --board all`."
@@ -181,23 +166,23 @@ def plural(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-def problem_summary(marts: Marts, most: int, severities: tuple[str, ...], advice: str) -> tuple[str, int]:
-    """The first few problems and a count of all; and the number of errors."""
-    counts = {
-        row["severity"]: row["n"]
-        for row in marts.records("select severity, count(*) as n from mart_problem group by all")
-    }
-    first = marts.records("from mart_problem where list_contains(?, severity) limit ?", severities, most)
-    lines = [wrap(f"{p['severity']}: {p['source_file']}: {p['message']}") for p in first]
-    total = f"{plural(counts.get('error', 0), 'error')}, {plural(counts.get('warning', 0), 'warning')}"
+def problem_line(problem: Record) -> str:
+    return "{severity}: {source_file}: {message}".format(**problem)
+
+
+def problem_summary(first: list[Record], counts: dict[str, int], advice: str) -> str:
+    lines = [wrap(problem_line(problem)) for problem in first]
+    total = f"{plural(counts['error'], 'error')}, {plural(counts['warning'], 'warning')}"
     lines.append(
-        wrap(f"Problems: {total}, {plural(counts.get('info', 0), 'note')}. {advice}" if counts else "No problems.")
+        wrap(
+            f"Problems: {total}, {plural(counts['info'], 'note')}. {advice}" if any(counts.values()) else "No problems."
+        )
     )
-    return "\n".join(lines), counts.get("error", 0)
+    return "\n".join(lines)
 
 
 def h_score_text(table: Table) -> str:
-    rows = _by_reason([dict(zip(table.columns, row, strict=True)) for row in table.rows])
+    rows = _by_reason(table.records())
     columns = {
         "#": "rank",
         "model": "model",

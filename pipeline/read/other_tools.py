@@ -34,11 +34,7 @@ def refuse_archive(source: Source, _: Rows) -> bool:
 
 
 def refuse_document(source: Source, _: Rows) -> bool:
-    refuse_known_tool(source.document)
-    return False
-
-
-def refuse_known_tool(document: Any) -> None:
+    document = source.document
     if isinstance(document, dict):
         for tool, keys in _JSON_KEYS.items():
             if keys <= document.keys():
@@ -48,6 +44,7 @@ def refuse_known_tool(document: Any) -> None:
         {"name", "sum_squared"} <= first.keys() or {"instance_id", "stats"} <= first.keys()
     ):
         raise other_tool("HELM")
+    return False
 
 
 def refuse_text(source: Source, _: Rows) -> bool:

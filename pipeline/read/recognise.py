@@ -14,10 +14,11 @@ from pipeline.read.source import Source
 # Each is offered the file in turn. It returns False if the file is not its own, and else reads it or raises BadFile.
 READERS: tuple[Callable[[Source, Rows], bool], ...] = (
     submission.read,
+    results.read_as_written,
     other_tools.refuse_archive,
     samples.read,
-    results.read,
     other_tools.refuse_document,
+    results.read,
     other_tools.refuse_text,
     console.read,
 )

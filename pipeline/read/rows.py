@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from pipeline.core import secrets
 from pipeline.schema.declare import Row
@@ -13,12 +13,22 @@ T = TypeVar("T")
 R = TypeVar("R", bound=Row)
 
 
+class FlatLists(NamedTuple):
+    """The numbers of a results file, which polars flattens with those of its batch."""
+
+    tasks: dict[str, list[Any]]  # a value for each task
+    keys: list[str]  # of all the tasks' entries, one after another
+    values: list[Any]
+    leaves: dict[str, list[Any]]  # a value for each group and task below it
+
+
 class Rows:
     def __init__(self, source_file: str, add_item: Callable[[Item], None] = lambda item: None) -> None:
         """Items are too many to keep, so they are passed on. If the file proves bad, the caller must drop them."""
         self.add_item = add_item
         self.source_file = source_file
         self.tables: defaultdict[type[Row], list[Row]] = defaultdict(list)
+        self.flat_lists: list[FlatLists] = []
         self.has_secret = False
 
     def add(self, row: Row) -> None:

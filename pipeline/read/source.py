@@ -7,19 +7,30 @@ from typing import IO, Any
 
 from pipeline.core import text
 
-_HEAD_BYTES = 2**17
 _JSON_START = re.compile(r'\{\s*["}]|\[\s*[\[{\]]|\{\s*$')
 
 
 class Source:
     def __init__(self, file: IO[bytes], name: str) -> None:
         self.file, self.name = file, name
-        self.head = file.read(_HEAD_BYTES)
-        self.encoding = text.encoding_of(self.head)
-        self.start = self.head[:4096].decode(self.encoding, errors="ignore").lstrip()
-        self.is_binary = "\0" in self.start
-        self.looks_like_json = not self.is_binary and bool(_JSON_START.match(self.start))
+        self.head = file.read(4096)
         self.json_error: json.JSONDecodeError | None = None
+
+    @cached_property
+    def head_encoding(self) -> str:
+        return text.encoding_of(self.head)
+
+    @cached_property
+    def start(self) -> str:
+        return self.head.decode(self.head_encoding, errors="ignore").lstrip()
+
+    @property
+    def is_binary(self) -> bool:
+        return "\0" in self.start
+
+    @property
+    def looks_like_json(self) -> bool:
+        return not self.is_binary and bool(_JSON_START.match(self.start))
 
     @cached_property
     def data(self) -> bytes:

@@ -66,7 +66,7 @@ def read_submission(text: str, rows: Rows) -> None:
         rows.report("error", "bad_value", 'exclude should be a list such as ["broken/*"], so it is ignored.')
     globs, folder = take_globs(written), rows.source_file.rpartition("/")[0]
     rows.add(Submission(rows.source_file, folder, exclude=globs, **_parse(written, _KEYS, "", rows)))
-    typed = [score for task, value in scores.items() if (score := _typed_score(task, value, rows))]
+    typed = [score for position, pair in enumerate(scores.items()) if (score := _typed_score(position, *pair, rows))]
     if typed:
         model = paths.model_in(rows.source_file, scores, use_file_name=False)
         checkpoint = paths.checkpoint_in(rows.source_file)
@@ -90,7 +90,7 @@ def _parse(written: dict[str, Any], parsers: _Parsers, place: str, rows: Rows) -
     return parsed
 
 
-def _typed_score(task: str, value: Any, rows: Rows) -> TypedScore | None:
+def _typed_score(position: int, task: str, value: Any, rows: Rows) -> TypedScore | None:
     place = f"[scores] {task}: "
     written = {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else {"score": value}
     if "score" not in written:
@@ -101,4 +101,4 @@ def _typed_score(task: str, value: Any, rows: Rows) -> TypedScore | None:
     if "," in parsed.get("metric", ""):
         parsed["metric"], _, parsed["filter"] = parsed["metric"].partition(",")
     decimals = len(repr(parsed["score"]).partition(".")[2].rstrip("0"))
-    return TypedScore(rows.run_id(1), rows.source_file, task.strip().lower(), decimals=decimals, **parsed)
+    return TypedScore(rows.run_id(1), rows.source_file, position, task.strip().lower(), decimals=decimals, **parsed)

@@ -64,6 +64,21 @@ class TaskAlias(Line):
     filter: str | None = None
 
 
+class Task(Line):
+    table: ClassVar = "tasks"
+    key: ClassVar = ("task",)
+    lower_case: ClassVar = ("task", "tags", "family", "metric", "filters")
+    task: str
+    tags: list[str] | None = None
+    family: str | None = None
+    pinned_shots: Annotated[int | None, SHOTS] = None
+    is_share: bool | None = None
+    metric: str | None = None
+    filters: list[str] | None = None
+    unlabelled_split: str | None = None
+    min_fewshot_version: Annotated[float | None, Between(0, 10**6)] = None
+
+
 class MetricKind(Line):
     table: ClassVar = "metrics"
     key: ClassVar = ("metric",)
@@ -92,7 +107,8 @@ class Model(Line):
     architecture: Annotated[str | None, ARCHITECTURE] = None
     publisher: str | None = None
     params: Annotated[int | None, PARAMS] = None
-    aliases: str | None = None
+    aliases: str | None = None  # as written; the reader splits it into the next
+    alias_list: list[str] | None = None
     training_tokens: Annotated[int | None, Between(1, 2**62, "expected a count such as 2T")] = None
     context_length: Annotated[int | None, COUNT] = None
     release_date: dt.date | None = None
@@ -135,12 +151,8 @@ class Board(Line):
     is_default: bool
     title: str
     description: str
-    floor_sets: str
-    sources: Annotated[
-        str,
-        one_of("runs", "reported", "reported, runs"),
-        Must("sources = 'runs' or not needs_command", "but published scores never have a command"),
-    ]
+    floor_sets: list[str]
+    sources: list[str]
     min_benchmarks: Annotated[int, Between(2, 10**6, "expected 2 or more")]
     needs_command: bool
     show_extras: bool
@@ -163,15 +175,15 @@ class Placeholder(Line):
     bracket: str
     name: str
     publisher: str | None
-    patterns: str  # one a line
+    patterns: list[str]
 
 
 class Setting(Line):
     table: ClassVar = "settings"
     key: ClassVar = ("name",)
     name: str
-    value: str
+    value: list[str]
 
 
-CSV_TABLES = (ChanceFloor, Recipe, TaskAlias, MetricKind, Benchmark, Model, Price)
+CSV_TABLES = (ChanceFloor, Recipe, TaskAlias, Task, MetricKind, Benchmark, Model, Price)
 REFERENCE = (*CSV_TABLES, Board, Bracket, Placeholder, Setting)

@@ -3,6 +3,7 @@
 import datetime as dt
 from typing import Annotated, ClassVar
 
+from pipeline.core.names import RELEASED_VERSION
 from pipeline.schema.declare import (
     ARCHITECTURE,
     COUNT,
@@ -54,8 +55,10 @@ class Run(Row):
     model_args: str | None = None  # this and `settings` are JSON objects, with secrets redacted
     settings: str | None = None
     item_limit: Annotated[float | None, Between(1e-300, 1e300, "expected a positive number")] = None
+    records_limit: bool = False  # so that no limit means that there was none
     has_chat_template: bool | None = None
     harness_version: str | None = None
+    is_released: bool = False
     name_stamp: str | None = None
 
 
@@ -109,7 +112,7 @@ class Submission(Row):
     harness_commit: Annotated[
         str | None,
         Must(
-            r"@ ~ '^([0-9a-fA-F]{7,40}|v?[0-9]+\.[0-9]+\.[0-9]+(\.[0-9]+)?)$'",
+            f"@ ~ '^([0-9a-fA-F]{{7,40}}|{RELEASED_VERSION})$'",
             "expected a commit such as 4e7e0d4 or a released version such as 0.4.8",
         ),
     ] = None
@@ -125,6 +128,7 @@ class TypedScore(Row):
     place: ClassVar = "[scores] {task}"
     run_id: Annotated[int, ID]
     source_file: str
+    position: Annotated[int, PLACE]
     task: Annotated[str, NAME]
     score: Annotated[float, FINITE]
     decimals: Annotated[int, _DECIMALS]
@@ -145,6 +149,7 @@ class Log(Row):
     model_source: str
     checkpoint: Annotated[str | None, NAME]
     name_stamp: str | None
+    stem: str  # its path without the extension
 
 
 class Item(Row):
@@ -169,6 +174,7 @@ class ItemTotal(Row):
     metric: str
     n_items: Annotated[int, COUNT]
     total: Annotated[float, FINITE]
+    filter_no: Annotated[int | None, PLACE]  # where only the order tells filters apart
 
 
 class Reported(Row, kw_only=True):

@@ -3,22 +3,24 @@
 import functools
 import os
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 import polars as pl
 
 from pipeline.core import secrets
-from pipeline.core.errors import BadFile, UserError
+from pipeline.core.errors import BadFile, FloorboardError
+from pipeline.read.lm_eval.numbers import flatten_numbers
 from pipeline.read.recognise import is_unrelated, read_file, read_run_file
-from pipeline.read.rows import Rows
+from pipeline.read.rows import FlatLists, Rows
 from pipeline.schema.declare import Row
-from pipeline.schema.staged import Item, Problem
+from pipeline.schema.frames import flatten
+from pipeline.schema.staged import Item, Metric, Problem
 from pipeline.stage.cache import Batch
 from pipeline.stage.published import is_settings, vocabulary_rows
 from pipeline.stage.scan import RawFile, stamp_of, unreadable
-from pipeline.stage.validate import flatten, validate
+from pipeline.stage.validate import validate
 
 if TYPE_CHECKING:
     from pipeline.read.published.labels import Vocabulary
@@ -37,13 +39,13 @@ class _Writer:
         self.file_items: list[Item] = []  # these two are dropped if the log turns out to be damaged
         self.file_parts: list[Path] = []
 
-    def write(self, row_type: type[Row], rows: Sequence[Row], part: str = "") -> Path:
-        frame, problems = validate(row_type, flatten(row_type, rows))
+    def write(self, row_type: type[Row], frame: pl.DataFrame, part: str = "") -> Path:
+        frame, problems = validate(row_type, frame)
         self.problems += problems
         return write_parquet(frame, Path(self.batch.folder, f"{row_type.table}-{self.batch.name}{part}.parquet"))
 
     def write_items(self, items: list[Item]) -> Path:
-        path = self.write(Item, items, f"-{len(self.written) + len(self.file_parts)}")
+        path = self.write(Item, flatten(Item, items), f"-{len(self.written) + len(self.file_parts)}")
         items.clear()
         return path
 
@@ -63,13 +65,18 @@ class _Writer:
         if len(self.kept_items) >= _ITEMS_PER_PART:
             self.written.append(self.write_items(self.kept_items))
 
-    def finish(self, tables: dict[type[Row], list[Row]]) -> list[Path]:
+    def finish(self, tables: dict[type[Row], list[Row]], flat_lists: list[FlatLists]) -> list[Path]:
         if self.kept_items:
             self.written.append(self.write_items(self.kept_items))
         self.problems += tables.pop(Problem, [])
-        self.written += [self.write(row_type, rows) for row_type, rows in tables.items() if rows]
+        frames = {row_type: flatten(row_type, rows) for row_type, rows in tables.items() if rows}
+        if flat_lists:
+            numbers, problems = flatten_numbers(flat_lists)
+            frames[Metric] = pl.concat([numbers, frames[Metric]]) if Metric in frames else numbers
+            self.problems += problems
+        self.written += [self.write(row_type, frame) for row_type, frame in frames.items()]
         if self.problems:
-            self.written.append(self.write(Problem, list(self.problems)))
+            self.written.append(self.write(Problem, flatten(Problem, self.problems)))
         return self.written
 
 
@@ -77,7 +84,7 @@ def write_parquet(frame: pl.DataFrame, path: Path) -> Path:
     try:
         frame.write_parquet(path, compression="snappy")
     except (OSError, pl.exceptions.ComputeError) as error:
-        raise UserError(f"can't write the staged files: {error}. Is the disk full?") from None
+        raise FloorboardError(f"can't write the staged files: {error}. Is the disk full?") from None
     return path
 
 
@@ -91,10 +98,13 @@ def stage_batch(batch: Batch) -> None:
         return
     writer = _Writer(batch)
     tables: defaultdict[type[Row], list[Row]] = defaultdict(list)
+    flat_lists: list[FlatLists] = []
     for file in batch.files:
-        for row_type, rows in _read(file, writer, batch).tables.items():
-            tables[row_type] += rows
-    batch.record(writer.finish(tables))
+        rows = _read(file, writer, batch)
+        flat_lists += rows.flat_lists
+        for row_type, own in rows.tables.items():
+            tables[row_type] += own
+    batch.record(writer.finish(tables, flat_lists))
 
 
 @functools.lru_cache(maxsize=1)
@@ -134,7 +144,7 @@ def _read(file: RawFile, writer: _Writer, batch: Batch) -> Rows:
         fault = error.severity, error.code, str(error)
     except OSError as error:
         fault = "error", "unreadable", unreadable(error)
-    except UserError:
+    except FloorboardError:
         raise
     except Exception as error:  # one file, however strange, never stops the others
         fault = "error", "unreadable", f"could not be read ({type(error).__name__}). Please report this file."

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from pipeline.core.errors import DamagedStaging
+from pipeline.core.errors import DamagedStagingError
 from pipeline.stage.cache import table_of
 from pipeline.stage.scan import RawFile, digest, set_aside
 
@@ -48,4 +48,4 @@ def vocabulary_rows(paths: tuple[str, ...]) -> list[list[dict[str, Any]]]:
             for table in VOCABULARY_TABLES
         ]
     except pl.exceptions.PolarsError:
-        raise DamagedStaging("staged/ is damaged. Run `floorboard build --full`.") from None
+        raise DamagedStagingError("staged/ is damaged. Run `floorboard build --full`.") from None

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from typing import cast
+from typing import Any, cast
 
 import polars as pl
 
 from pipeline.core import text
-from pipeline.core.errors import BadFile, UserError, did_you_mean
+from pipeline.core.errors import BadFile, ReferenceDataError, did_you_mean
 from pipeline.read.reference.boards import read_boards
 from pipeline.read.reference.csv_table import read_csv_table
 from pipeline.read.rows import Rows
+from pipeline.schema.frames import flatten
 from pipeline.schema.reference import CSV_TABLES
 from pipeline.schema.staged import Problem
 from pipeline.stage.scan import RawFile, unreadable
-from pipeline.stage.validate import flatten, validate
+from pipeline.stage.validate import validate
 
 _BY_FILE = {f"{row_type.table}.csv": row_type for row_type in CSV_TABLES}
 _SHIPPED_SETS = {"core", "extended", "oll-v1", "oll-v2"}
@@ -66,10 +67,10 @@ def raise_errors(problems: list[Problem]) -> None:
     errors = [f"  raw/{p.source_file}: {p.message}" for p in problems if p.severity == "error"]
     if errors:
         errors.sort(key=lambda error: (error.partition(":")[0], [int(n) for n in re.findall(r"line (\d+)", error)]))
-        raise UserError("\n".join(["the reference data is invalid, so the marts are as they were.", *errors]))
+        raise ReferenceDataError("\n".join(["the reference data is invalid, so the marts are as they were.", *errors]))
 
 
-def _rows(frames: dict[str, pl.DataFrame], table: str) -> list[dict[str, str]]:
+def _rows(frames: dict[str, pl.DataFrame], table: str) -> list[dict[str, Any]]:
     return frames[table].to_dicts() if table in frames else []
 
 
@@ -80,7 +81,7 @@ def _error(row: dict[str, str], message: str) -> Problem:
 def _unknown_floor_sets(frames: dict[str, pl.DataFrame]) -> Iterator[Problem]:
     known = _SHIPPED_SETS | {row["floor_set"] for row in _rows(frames, "chance_floors")}
     for board in _rows(frames, "boards"):
-        for name in board["floor_sets"].split(", "):
+        for name in board["floor_sets"] or ["(none)"]:
             if name not in known:
                 hint = did_you_mean(name, known)
                 yield _error(board, f"the floor set {name} is not in chance_floors.csv.{hint}")
@@ -90,7 +91,7 @@ def _shared_aliases(frames: dict[str, pl.DataFrame]) -> Iterator[Problem]:
     models = _rows(frames, "models")
     owners = {row["model"].lower(): row["model"] for row in models}
     for row in models:
-        for alias in filter(None, map(str.strip, re.split("[|;,]", row["aliases"] or ""))):
+        for alias in row["alias_list"] or []:
             if owners.setdefault(alias.lower(), row["model"]) != row["model"]:
                 yield _error(row, f"the alias {alias} already names {owners[alias.lower()]}. Keep one of them.")
 

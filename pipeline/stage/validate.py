@@ -1,9 +1,6 @@
 """Flattens rows with polars and validates them with pandera, against their one declaration."""
 
-import datetime as dt
 import functools
-from collections.abc import Sequence
-from operator import attrgetter
 from typing import Any
 
 import pandera.polars as pa
@@ -11,30 +8,9 @@ import polars as pl
 from pandera.errors import SchemaErrors
 
 from pipeline.core import secrets
-from pipeline.core.values import whole_characters
 from pipeline.schema.declare import Must, Row, columns
+from pipeline.schema.frames import TYPES
 from pipeline.schema.staged import Problem
-
-_TYPES: dict[Any, Any] = {
-    str: pl.String,
-    int: pl.Int64,
-    float: pl.Float64,
-    bool: pl.Boolean,
-    dt.date: pl.Date,
-    dt.datetime: pl.Datetime("us"),
-    list[str]: pl.List(pl.String),
-}
-
-
-def flatten(row_type: type[Row], rows: Sequence[Row]) -> pl.DataFrame:
-    series = []
-    for column in columns(row_type):
-        values = list(map(attrgetter(column.name), rows))
-        try:
-            series.append(pl.Series(column.name, values, _TYPES[column.type]))
-        except UnicodeError:
-            series.append(pl.Series(column.name, [value and whole_characters(value) for value in values], pl.String))
-    return pl.DataFrame(series)
 
 
 def _check(must: Must) -> pa.Check:
@@ -46,7 +22,7 @@ def _check(must: Must) -> pa.Check:
 def _schema(row_type: type[Row]) -> pa.DataFrameSchema:
     return pa.DataFrameSchema(
         {
-            column.name: pa.Column(_TYPES[column.type], list(map(_check, column.checks)), column.nullable)
+            column.name: pa.Column(TYPES[column.type], list(map(_check, column.checks)), column.nullable)
             for column in columns(row_type)
         },
         unique=list(row_type.key) or None,

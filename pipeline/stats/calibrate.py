@@ -1,47 +1,17 @@
 """Fits a metabench calibration from item responses and full scores, and cross-validates it."""
 
-import hashlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from pipeline.core.errors import UserError
+from pipeline.core.errors import FloorboardError
 from pipeline.stats import irt, metabench
 from pipeline.stats.fair import Floats
 from pipeline.stats.metabench import Responses
 
 _MIN_MODELS = 50
-
-
-def _read(path: Path, required: set[str]) -> pl.DataFrame:
-    try:
-        with path.open("rb") as file:
-            is_parquet = file.read(4) == b"PAR1"
-        text = {"item": pl.String, "model": pl.String}
-        frame = pl.read_parquet(path, glob=False) if is_parquet else pl.read_csv(path, schema_overrides=text)
-    except (OSError, pl.exceptions.PolarsError) as error:
-        raise UserError(f"{path} can't be read as Parquet or CSV: {str(error).splitlines()[0]}") from None
-    if missing := sorted(required - set(frame.columns)):
-        raise UserError(f"{path} lacks the column {', '.join(missing)}. It needs {', '.join(sorted(required))}.")
-    return frame
-
-
-def load(responses_path: Path, scores_path: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
-    responses = _read(responses_path, {"variant", "benchmark", "model", "item", "correct"})
-    responses = responses.with_columns(pl.col("item").cast(pl.String), pl.col("correct").cast(pl.Float64, strict=False))
-    if not responses["correct"].is_in([0.0, 1.0]).fill_null(False).all():
-        raise UserError(f"{responses_path}: `correct` must be 0 or 1 in every row.")
-    benchmarks = set(responses["benchmark"]) & set(metabench.BENCHMARKS)
-    if not benchmarks:
-        raise UserError(f"{responses_path}: `benchmark` must be among {', '.join(metabench.BENCHMARKS)}.")
-    scores = _read(scores_path, {"model", *benchmarks}).unique("model", keep="first").sort("model")
-    scores = scores.with_columns(pl.col(benchmarks).cast(pl.Float64, strict=False).fill_nan(None))
-    if not 1 < (scores.select(pl.max_horizontal(benchmarks).max()).item() or 0) <= 100:
-        raise UserError(f"{scores_path}: the scores must be in percent.")
-    return responses, scores
 
 
 def answers(responses: pl.DataFrame, variant: str, benchmark: str) -> pl.DataFrame:
@@ -94,11 +64,9 @@ def _report(predicted: dict[str, Floats], scores: dict[str, Floats], folds: Any)
 
 
 def calibrate(
-    responses_path: Path, scores_path: Path, say: Callable[[str], None]
+    responses: pl.DataFrame, full: pl.DataFrame, data: str, say: Callable[[str], None]
 ) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    """The calibration's arrays, and its cross-validated errors."""
-    responses, full = load(responses_path, scores_path)
-    data = hashlib.sha256(responses_path.read_bytes() + scores_path.read_bytes()).hexdigest()[:8]
+    """The calibration's arrays, and its cross-validated errors. `data` is a short hash of the inputs."""
     arrays: dict[str, Any] = {"format": metabench.FORMAT, "name": f"metabench-ridge-{data}"}
     report = []
     for variant in sorted(set(responses["variant"])):
@@ -109,7 +77,7 @@ def calibrate(
             complete = complete.join(rows, on="model", how="semi", maintain_order="left")
             scored = full.drop_nulls(name).join(rows, on="model", how="semi", maintain_order="left")
             if len(complete) < _MIN_MODELS:
-                raise UserError(
+                raise FloorboardError(
                     f"only {len(complete)} models have every {variant} item and score; {_MIN_MODELS} are needed."
                 )
             arrays[f"{variant}/{name}/items"] = np.array(rows.columns[1:])

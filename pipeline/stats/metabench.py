@@ -12,7 +12,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from pipeline.core.errors import UserError
+from pipeline.core.errors import FloorboardError
 from pipeline.stats import irt
 from pipeline.stats.fair import Floats
 
@@ -123,7 +123,7 @@ class Calibration:
                 raise ValueError("another format")
             self.name = str(self.arrays["name"])
         except (OSError, ValueError, KeyError, EOFError, TypeError, BadZipFile) as error:
-            raise UserError(f"{path} is not a calibration ({error}). Remove it, or calibrate again.") from None
+            raise FloorboardError(f"{path} is not a calibration ({error}). Remove it, or calibrate again.") from None
 
     def items(self, variant: str, benchmark: str) -> list[str] | None:
         items = self.arrays.get(f"{variant}/{benchmark}/items")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, cast
 import tomli_w
 
 from pipeline.core import secrets
-from pipeline.core.errors import BadFile, UserError
+from pipeline.core.errors import BadFile, FloorboardError
 from pipeline.core.scratch import scratch
 from pipeline.core.workspace import Workspace
 from pipeline.read import submission
@@ -49,8 +49,9 @@ def recognise(files: list[RawFile]) -> tuple[list[Output], list[str]]:
 
 
 def submission_text(fields: dict[str, Any]) -> str:
-    """Raises UserError for any value that a build would refuse."""
-    from pipeline.stage.validate import flatten, validate
+    """Raises FloorboardError for any value that a build would refuse."""
+    from pipeline.schema.frames import flatten
+    from pipeline.stage.validate import validate
 
     content = tomli_w.dumps(secrets.redact_data({key: value for key, value in fields.items() if value}))
     rows = Rows("submission.toml")
@@ -60,7 +61,7 @@ def submission_text(fields: dict[str, Any]) -> str:
         + validate(Submission, flatten(Submission, rows.tables[Submission]))[1]
     )
     if errors := [problem.message for problem in problems if problem.severity == "error"]:
-        raise UserError(" ".join(errors))
+        raise FloorboardError(" ".join(errors))
     return content
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline.core import text
-from pipeline.core.errors import BadFile, UserError
+from pipeline.core.errors import BadFile, FloorboardError
 
 
 def _per_million(rate: Any) -> str | None:
@@ -62,9 +62,9 @@ def read_price_list(path: Path) -> list[Offer]:
         with text.open_bytes(str(path)) as file:
             offers = _offers(json.loads(text.decode(text.read_all(file))))
     except (BadFile, ValueError, AttributeError, RecursionError) as error:
-        raise UserError(f"{path} can't be read as JSON ({error}). Give the list as it was downloaded.") from None
+        raise FloorboardError(f"{path} can't be read as JSON ({error}). Give the list as it was downloaded.") from None
     if not offers:
-        raise UserError(
+        raise FloorboardError(
             f"{path} is neither LiteLLM's model_prices_and_context_window.json nor OpenRouter's model list."
         )
     return offers

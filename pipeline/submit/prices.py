@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline.core import secrets, text, values
-from pipeline.core.errors import UserError
+from pipeline.core.errors import FloorboardError
 from pipeline.core.output import write_file
 from pipeline.core.sqltext import as_spreadsheet_text
 from pipeline.core.workspace import Workspace
@@ -16,10 +16,11 @@ from pipeline.read.delimited import read_records
 from pipeline.read.reference.csv_table import column_names, read_csv_table
 from pipeline.read.rows import Rows
 from pipeline.schema.declare import columns
+from pipeline.schema.frames import flatten
 from pipeline.schema.reference import Price
 from pipeline.schema.staged import Problem
 from pipeline.stage.reference import raise_errors, read_reference_file
-from pipeline.stage.validate import flatten, validate
+from pipeline.stage.validate import validate
 from pipeline.submit.price_lists import Offer, read_price_list
 
 _COLUMNS = [column.name for column in columns(Price)[2:]]
@@ -50,9 +51,9 @@ class _PriceFile:
             elif price := prices.get(number):
                 key = price.model.lower(), price.provider.lower()
                 if key in self.lines:
-                    raise UserError(f"{path}: line {number} repeats {price.model} at {price.provider}. Keep one.")
+                    raise FloorboardError(f"{path}: line {number} repeats {price.model} at {price.provider}. Keep one.")
                 line: Line = {n if n in _COLUMNS else i: c for i, (n, c) in enumerate(zip(names, cells, strict=False))}
-                line |= {name: value for name in _COLUMNS if (value := getattr(price, name)) is not None}
+                line |= {name: getattr(price, name) for name in _COLUMNS}
                 self.add(key, line)
             elif not names or column_names(Price, cells) != names:
                 self.parts.append(written if any(cells) else "\n")

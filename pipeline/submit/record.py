@@ -8,13 +8,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import click
-
 from pipeline.core import secrets
-from pipeline.core.errors import UserError
+from pipeline.core.errors import FloorboardError
+from pipeline.core.names import is_released
 from pipeline.core.scratch import scratch
 from pipeline.core.workspace import Workspace
 from pipeline.read.lm_eval.command import Invocation, parse_words
@@ -66,7 +66,7 @@ def _interpreter(invocation: Invocation) -> str | None:
     return named[1] if named else shutil.which("python", path=str(Path(script).parent))
 
 
-def harness_of(invocation: Invocation) -> dict[str, str]:
+def harness_of(invocation: Invocation, on_uncommitted: Callable[[], None]) -> dict[str, str]:
     """harness_commit and harness_repo, as far as they can be known."""
     python, entry = _interpreter(invocation), invocation.program[-1]
     first_path = (
@@ -84,7 +84,7 @@ def harness_of(invocation: Invocation) -> dict[str, str]:
     git = ("git", "-C", str(folder))
     if _output(*git, "ls-files", "--error-unmatch", found["origin"]):  # not just inside somebody's repository
         if _output(*git, "status", "--porcelain", "--untracked-files=no", "."):
-            click.echo("warning: the harness has uncommitted changes, so no commit describes it.", err=True)
+            on_uncommitted()
             return {"harness_commit": ""}
         remote = _output(*git, "remote", "get-url", "origin") or ""
         return {
@@ -95,7 +95,7 @@ def harness_of(invocation: Invocation) -> dict[str, str]:
         return {}
     if commit := found["direct"].get("vcs_info", {}).get("commit_id"):
         return {"harness_commit": commit, "harness_repo": _web_address(found["direct"]["url"])}
-    return {"harness_commit": found["version"]} if re.fullmatch(r"\d+(\.\d+)+", found["version"]) else {}
+    return {"harness_commit": found["version"]} if is_released(found["version"]) else {}
 
 
 def _web_address(remote: str) -> str:
@@ -118,7 +118,9 @@ def _run(words: list[str], log: Path | None) -> None:
     try:
         process = subprocess.Popen(words, stdout=subprocess.PIPE if log else None)
     except OSError as error:
-        raise UserError(f"can't run {words[0]}: {error.strerror}. Is the harness installed and on PATH?") from None
+        raise FloorboardError(
+            f"can't run {words[0]}: {error.strerror}. Is the harness installed and on PATH?"
+        ) from None
     with process:
         if log and process.stdout:
             with log.open("wb") as copy:
@@ -130,15 +132,15 @@ def _run(words: list[str], log: Path | None) -> None:
             raise RunFailed(process.returncode)
 
 
-def record(workspace: Workspace, words: list[str], fields: dict[str, Any]) -> Filed:
+def record(workspace: Workspace, words: list[str], fields: dict[str, Any], on_uncommitted: Callable[[], None]) -> Filed:
     fields |= {"command": shlex.join(words)}
     submission_text(fields)  # before the run, which may take hours
     invocation = parse_words(words)
     if not invocation:
-        raise UserError(
+        raise FloorboardError(
             "that is not a harness command with --tasks. Write it after --, as in `-- lm_eval --model hf …`."
         )
-    harness = {} if fields.get("harness_commit") else harness_of(invocation)
+    harness = {} if fields.get("harness_commit") else harness_of(invocation, on_uncommitted)
     output_path = invocation.get("output_path")
     before = {file.stamp for file in _written(Path(output_path))} if output_path else set()
     with scratch(Path(tempfile.gettempdir()), is_private=True) as folder:
@@ -149,7 +151,7 @@ def record(workspace: Workspace, words: list[str], fields: dict[str, Any]) -> Fi
         outputs = _of_this_run(outputs, invocation)
         if not any(output.runs for output in outputs):
             reasons = "".join(f"\n  {reason}" for reason in passed_over)
-            raise UserError(
+            raise FloorboardError(
                 "the command ended well but wrote no results to "
                 f"{secrets.redact_path(output_path or 'its output')}, so nothing is filed.{reasons}"
             )
@@ -166,7 +168,7 @@ def _of_this_run(outputs: list[Output], invocation: Invocation) -> list[Output]:
     model = identify(invocation.arguments("model_args"))[0]
     ours = [output for output in results if output.runs[0].model == model]
     if len(ours) != 1:
-        raise UserError(
+        raise FloorboardError(
             "several results files appeared while it ran, so nothing is filed. Use `floorboard "
             "submit` on the right one."
         )

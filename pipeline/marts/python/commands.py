@@ -6,7 +6,7 @@ import functools
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from pipeline.core import secrets, values
 from pipeline.marts.database import Database
@@ -15,21 +15,6 @@ from pipeline.read.lm_eval.model_args import MODEL_KEYS, identify, parse_model_a
 from pipeline.schema.declare import Row
 from pipeline.schema.staged import Problem
 
-# Tags leave no trace in a results file unless its task configs were saved.
-_TAGS = {
-    "glue": ("cola", "mnli*", "mrpc", "qnli", "qqp", "rte", "sst*", "wnli"),
-    "ai2_arc": ("arc_easy", "arc_challenge"),
-    "super-glue-lm-eval-v1": ("boolq", "cb", "copa", "multirc", "record", "sglue_rte", "wic", "wsc"),
-    "openllm": ("arc_challenge", "hellaswag", "mmlu*", "truthfulqa*", "winogrande", "gsm8k"),
-}
-_PINNED_SHOTS = (
-    "truthfulqa*",
-    "humaneval*",
-    "*ifeval",
-    "*zeroshot",
-    "leaderboard_gpqa*",
-    "leaderboard_musr*",
-)
 _HARMLESS_ARGS = {
     *("batch_size", "max_batch_size", "device", "device_map", "dtype", "torch_dtype", "parallelize"),
     *("use_accelerate", "low_cpu_mem_usage", "tensor_parallel_size", "data_parallel_size", "cache_dir"),
@@ -40,7 +25,6 @@ _SEEDS = {"random_seed": "0", "numpy_seed": "1234", "torch_seed": "1234", "fewsh
 
 
 class CommandCheck(Row):
-    table: ClassVar = "int_command"
     run_id: int
     fault: str | None
     # What the command says, for results that don't record it.
@@ -88,8 +72,8 @@ def check_commands(db: Database) -> None:
             if not changes_scores:
                 problems.append(Problem(run.source_file, "warning", "command_differs", f"{message}."))
         checks.append(check)
-    db.create(CommandCheck, checks)
-    db.report(problems)
+    db.store("int_command", CommandCheck, checks)
+    db.store("int_command_problem", Problem, problems)
 
 
 def _differences(command: Invocation, run: _Run) -> Iterator[_Difference]:
@@ -172,11 +156,9 @@ def _covered(asked: str, tasks: list[dict[str, Any]], by_name: dict[str, set[int
         return {place for name in near if fnmatch.fnmatchcase(name, glob) for place in by_name[name]}
 
     def is_variant(task: dict[str, Any]) -> bool:
-        is_lookalike = asked in ("mmlu", "mmlu_pro") and task["task"].startswith(("mmlu_pro_plus", f"{asked}_pro"))
-        return (not task["is_known"] and not is_lookalike) or asked in ("lambada", "leaderboard", "truthfulqa")
+        return not task["is_known"] and asked.startswith(task["family"] or "")
 
-    named = {place for glob in (asked, *_TAGS.get(asked, ())) for place in matching(glob)}
-    return named | {place for place in matching(f"{asked}_*") if is_variant(tasks[place])}
+    return matching(asked) | {place for place in matching(f"{asked}_*") if is_variant(tasks[place])}
 
 
 def _tasks(command: Invocation, run: _Run) -> Iterator[_Difference]:
@@ -215,7 +197,7 @@ def _shots(command: Invocation, run: _Run) -> Iterator[_Difference]:
             is_old = command.program[-1].endswith("main.py")  # to 0.3, every task's default was 0
             expected = 0 if is_old else task["default_shots"]
         if None not in (shots, expected) and shots != expected and not task["is_group"]:
-            is_pinned = shots == 0 and any(fnmatch.fnmatchcase(task["task"], name) for name in _PINNED_SHOTS)
+            is_pinned = shots == task["pinned_shots"]
             differing.setdefault((is_pinned, expected or 0, shots), []).append(task["task"])
     for (is_pinned, wanted, shots), tasks in differing.items():
         source = "--num_fewshot asks for" if given else "without --num_fewshot the command gives"

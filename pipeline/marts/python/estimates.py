@@ -1,44 +1,54 @@
-"""The step that fits each board's model of missing scores. The averaging is in sql/int_fair_avg.sql."""
+"""The step that fits each board's model of missing scores. The averaging is in int_fair_avg.sql."""
 
 from typing import Any
 
-import numpy as np
-
 from pipeline.marts.database import Database
-from pipeline.stats import fair
-from pipeline.stats.factors import FactorModel
 
 _TABLES = {
-    "int_fair_benchmark": "board_no bigint, benchmark_no bigint, n_entries bigint",
-    "int_fair_entry": "board_no bigint, entry_no bigint, margin double",
-    "int_fair_cell": "board_no bigint, entry_no bigint, benchmark_no bigint, estimate double, low double, high double",
+    "int_fair_benchmark": "null::varchar as benchmark, null::bigint as n_entries",
+    "int_fair_entry": "null::varchar as entry_id, null::double as margin",
+    "int_fair_cell": "null::varchar as entry_id, null::varchar as benchmark, null::double as estimate, "
+    "null::double as low, null::double as high",
 }
 _DECIMALS = 6  # fitted values differ in their last bits from one processor to another
 
 
 def estimate_missing(db: Database) -> None:
     for table, declared in _TABLES.items():
-        db.create_table(table, f"({declared})")
-    known = db.connection.execute("select * exclude (board, entry_id, benchmark) from int_fair_input").fetchnumpy()
-    for board_no in np.unique(known["board_no"]):
-        on_board = {name: np.asarray(values)[known["board_no"] == board_no] for name, values in known.items()}
-        shape = on_board["entry_no"].max() + 1, on_board["benchmark_no"].max() + 1
-        scores, slopes = np.full(shape, np.nan), np.zeros(shape[1])
-        scores[on_board["entry_no"], on_board["benchmark_no"]] = on_board["score"]
-        slopes[on_board["benchmark_no"]] = on_board["slope"]
-        entries, benchmarks = map(np.flatnonzero, fair.with_enough_data(scores))
-        if len(benchmarks) < 2:
-            continue
-        scores = scores[entries][:, benchmarks]
-        model = fair.Model if len(benchmarks) <= fair.MAX_BENCHMARKS else FactorModel
-        fit = model.fit(scores).estimate(scores, slopes[benchmarks] / len(benchmarks))
-        rows, columns = missing = np.nonzero(np.isnan(scores))
-        cells = (values[missing].round(_DECIMALS) for values in (fit.score, fit.low, fit.high))
-        _append(db, "int_fair_benchmark", board_no, benchmarks, (~np.isnan(scores)).sum(axis=0))
-        _append(db, "int_fair_entry", board_no, entries, fit.margin.round(_DECIMALS))
-        _append(db, "int_fair_cell", board_no, entries[rows], benchmarks[columns], *cells)
+        db.create(table, f"select null::varchar as board, {declared} where false")
+    for board, entry_ids, benchmarks in db.rows(
+        "select board, list_sort(list(distinct entry_id)), list_sort(list(distinct (benchmark_no, benchmark))) "
+        "from int_fair_input group by board"
+    ):
+        _fit(db, board, entry_ids, [name for _, name in benchmarks])
 
 
-def _append(db: Database, table: str, board_no: int, *columns: Any) -> None:
-    names = [declared.split()[0] for declared in _TABLES[table].split(", ")]
-    db.insert(table, dict(zip(names, (np.full(len(columns[0]), board_no), *columns), strict=True)))
+def _fit(db: Database, board: str, entry_ids: list[str], names: list[str]) -> None:
+    import numpy as np
+    import pyarrow
+
+    from pipeline.stats import fair
+    from pipeline.stats.factors import FactorModel
+
+    query = "select entry_no, benchmark_no, score, slope from int_fair_input where board = ?"
+    known = db.connection.execute(query, [board]).fetchnumpy()
+    scores, slopes = np.full((len(entry_ids), len(names)), np.nan), np.zeros(len(names))
+    scores[known["entry_no"], known["benchmark_no"]] = known["score"]
+    slopes[known["benchmark_no"]] = known["slope"]
+    entries, benchmarks = map(np.flatnonzero, fair.with_enough_data(scores))
+    if len(benchmarks) < 2:
+        return
+    scores = scores[entries][:, benchmarks]
+    model = fair.Model if len(benchmarks) <= fair.MAX_BENCHMARKS else FactorModel
+    fit = model.fit(scores).estimate(scores, slopes[benchmarks] / len(benchmarks))
+    entry_id, benchmark = pyarrow.array(entry_ids).take(entries), pyarrow.array(names).take(benchmarks)
+    rows, columns = missing = np.nonzero(np.isnan(scores))
+    estimate, low, high = (values[missing].round(_DECIMALS) for values in (fit.score, fit.low, fit.high))
+
+    def insert(table: str, size: int, **values: Any) -> None:
+        db.insert(table, {"board": pyarrow.repeat(board, size), **values})
+
+    insert("int_fair_benchmark", len(benchmarks), benchmark=benchmark, n_entries=(~np.isnan(scores)).sum(axis=0))
+    insert("int_fair_entry", len(entries), entry_id=entry_id, margin=fit.margin.round(_DECIMALS))
+    cells = {"entry_id": entry_id.take(rows), "benchmark": benchmark.take(columns)}
+    insert("int_fair_cell", len(rows), **cells, estimate=estimate, low=low, high=high)

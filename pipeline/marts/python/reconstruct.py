@@ -1,32 +1,23 @@
 """The step that reconstructs full scores from metabench logs."""
 
 import itertools
-from typing import ClassVar
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from pipeline.core.sqltext import read_parquet
+from pipeline.marts import sqlfile
 from pipeline.marts.database import Database
 from pipeline.schema.declare import Row
-from pipeline.stats.metabench import BENCHMARKS, Calibration, Responses
+
+if TYPE_CHECKING:
+    from pipeline.stats.metabench import Calibration, Responses
 
 _DECIMALS = 4
-_SOURCES = """
-    select entry_id, variant, benchmark, logged_filter is not null,
-        list((item_key, value) order by doc_id) filter (item_key is not null)
-    from int_metabench_source as sources
-    left join (select * from ({items}) where task like '%metabench%') as items
-        on items.source_file = sources.source_file and items.filter = logged_filter and items.metric = sources.metric
-    group by entry_id, variant, benchmark, logged_filter
-    order by entry_id, variant
-"""
 _NO_ITEMS = "select '' as source_file, '' as task, '' as filter, '' as metric, '' as item_key, 0 as doc_id, 0 as value"
 
 Answers = list[tuple[str, float]] | None
 
 
 class Reconstruction(Row):
-    table: ClassVar = "int_metabench"
     entry_id: str
     variant: str
     benchmark: str
@@ -41,17 +32,25 @@ class Reconstruction(Row):
 def reconstruct(db: Database) -> None:
     rows: list[Reconstruction] = []
     if db.rows("select 1 from int_metabench_source limit 1"):
+        from pipeline.stats.metabench import Calibration
+
         calibration, files = Calibration(db.calibration), db.files_of("item")
-        sources = db.rows(_SOURCES.format(items=read_parquet(files) if files else _NO_ITEMS))
+        sources = db.rows(
+            sqlfile.load("metabench_answers").select.format(items=read_parquet(files) if files else _NO_ITEMS)
+        )
         for (entry_id, variant), own in itertools.groupby(sources, key=lambda source: source[:2]):
             logs = {benchmark: (answers or []) if is_logged else None for *_, benchmark, is_logged, answers in own}
             rows += _one_variant(calibration, entry_id, variant, logs)
-    db.create(Reconstruction, rows)
+    db.store("int_metabench", Reconstruction, rows)
 
 
 def _one_variant(
-    calibration: Calibration, entry_id: str, variant: str, logs: dict[str, Answers]
+    calibration: "Calibration", entry_id: str, variant: str, logs: dict[str, Answers]
 ) -> list[Reconstruction]:
+    import numpy as np
+
+    from pipeline.stats.metabench import BENCHMARKS
+
     item_set = variant.removesuffix("_permute")  # permuting the options leaves the items as they are
     rows = {name: Reconstruction(entry_id, variant, name) for name in (*BENCHMARKS, "mean")}
     responses: Responses = {}

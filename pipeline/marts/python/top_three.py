@@ -1,8 +1,7 @@
 """The step that finds the H-Score's top three: a search over trios, which SQL would make cubic."""
 
-from typing import ClassVar
-
 from pipeline.core.errors import did_you_mean
+from pipeline.core.names import entry_name, find_entries
 from pipeline.marts.database import Database
 from pipeline.schema.declare import Row
 from pipeline.schema.staged import Problem
@@ -12,7 +11,6 @@ _PIN = 'top_three = ["a", "b", "c"] under [h_score]'
 
 
 class TopEntry(Row):
-    table: ClassVar = "int_hscore_top"
     entry_id: str
 
 
@@ -37,34 +35,34 @@ def find_trio(db: Database) -> list[str]:
 
 
 def find_top_three(db: Database) -> None:
-    [(pinned,)] = db.rows("select value from dim_setting where name = 'top_three'")
+    [(pinned,)] = db.rows("select value_list from dim_setting where name = 'top_three'")
     if pinned:
-        top, fault = _pinned(db, pinned.split("\n"))
+        top, fault = _pinned(db, pinned)
     else:
         top = find_trio(db)
         has_scores = db.rows("select 1 from int_hscore_score limit 1")
         fault = f"no three entries share three benchmarks. Pin three with {_PIN}." if has_scores and not top else ""
-    db.create(TopEntry, [] if fault else [TopEntry(entry_id) for entry_id in top])
-    if fault:
-        severity = "warning" if pinned else "info"
-        db.report([Problem("reference/boards.toml", severity, "no_h_score", f"there is no H-Score: {fault}")])
+    db.store("int_hscore_top", TopEntry, [] if fault else [TopEntry(entry_id) for entry_id in top])
+    problem = Problem(
+        "reference/boards.toml", "warning" if pinned else "info", "no_h_score", f"there is no H-Score: {fault}"
+    )
+    db.store("int_hscore_problem", Problem, [problem] if fault else [])
 
 
 def _pinned(db: Database, names: list[str]) -> tuple[list[str], str]:
-    entries: dict[str, str] = dict(
-        db.rows(
-            "select unnest([full_name(model, checkpoint), if(is_latest, model, null)]) as name, entry_id "
-            "from dim_entry where entry_id in (select entry_id from int_hscore_score)"
-        )
+    columns = ("entry_id", "model", "checkpoint", "alias_list")
+    scored = db.rows(
+        f"select {', '.join(columns)} from dim_entry inner join dim_model using (model) "
+        "where entry_id in (select entry_id from int_hscore_score) order by not is_latest"
     )
-    aliases = dict(db.rows("select alias, model from int_alias"))
-    names = [aliases.get(name.lower(), name) for name in names]
+    entries, top = [dict(zip(columns, row, strict=True)) for row in scored], []
     for name in names:
-        if name not in entries:
+        found = find_entries(name, entries)
+        if len({entry["model"] for entry in found}) != 1:
             return (
                 [],
-                f"top_three names {name}, which has no public score.{did_you_mean(name, filter(None, entries))}",
+                f"top_three names {name}, which has no public score.{did_you_mean(name, map(entry_name, entries))}",
             )
-    top = [entries[name] for name in names]
+        top.append(found[0]["entry_id"])
     shared = "select 1 from int_hscore_score where list_contains(?, entry_id) group by setting having count(*) = 3"
     return top, "" if db.rows(shared, top) else f"the pinned three share no benchmark. Change {_PIN}."

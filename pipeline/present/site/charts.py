@@ -11,8 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from pipeline.present.marts import Record, entry_name
-from pipeline.present.table import printable
+from pipeline.analyse.table import Record
+from pipeline.core.names import entry_name
+from pipeline.present.screen import printable
 from pipeline.stats.significance import Z
 
 MOST_INTERVALS = 20

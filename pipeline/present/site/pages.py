@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from pipeline.analyse.choice import Board, Choice, load_h_score
+from pipeline.analyse.harness_command import harness_commands
+from pipeline.analyse.marts import Marts
+from pipeline.analyse.table import Record
+from pipeline.core.names import entry_name
 from pipeline.present import explain
-from pipeline.present.board import Board
-from pipeline.present.choice import Choice, load_board, load_h_score
-from pipeline.present.marts import Marts, Record, entry_name
+from pipeline.present.board import board_notes, for_programs, h_score_table
+from pipeline.present.formats import as_csv, fixed
 from pipeline.present.records import safe_name
 from pipeline.present.site import charts
-from pipeline.present.table import as_csv, fixed
-from pipeline.submit.standard import harness_commands
 
 _MOST_EXTRAS = 6
 
@@ -31,18 +33,20 @@ def _by(rows: list[Record], *keys: str) -> dict[Any, list[Record]]:
     return grouped
 
 
-def _shown_benchmarks(board: Board) -> list[Record]:
+def _shown_benchmarks(board: Board, cells: dict[tuple[str, str], Record]) -> list[Record]:
     """Every benchmark of the board's own, and the commonest extra ones. The rest are on the models' pages."""
-    counts = Counter(benchmark for _, benchmark in board.cells)
+    counts = Counter(benchmark for _, benchmark in cells)
     extras = sorted((b for b in board.benchmarks if b["floor_set"] is None), key=lambda b: -counts[b["benchmark"]])
-    return [benchmark for benchmark in board.benchmarks if benchmark not in extras[_MOST_EXTRAS:]]
+    dropped = {benchmark["benchmark"] for benchmark in extras[_MOST_EXTRAS:]}
+    return [benchmark for benchmark in board.benchmarks if benchmark["benchmark"] not in dropped]
 
 
 def boards(marts: Marts, folder: Path) -> Iterator[Page]:
     facts = {row["model"]: row for row in marts.records("select model, open, input_usd_per_mtok from mart_model")}
     for info in marts.records("from dim_board"):
-        board = load_board(marts, Choice(info["board"]))
-        (folder / "data" / f"{info['board']}.csv").write_text(as_csv(board.for_programs(), None), encoding="utf-8")
+        board = Board(marts, Choice(info["board"]))
+        scores = board.cells()
+        (folder / "data" / f"{info['board']}.csv").write_text(as_csv(for_programs(board), None), encoding="utf-8")
         for row in board.rows:
             row |= facts.get(row["model"], {"open": None, "input_usd_per_mtok": None})
         pictures = {
@@ -51,10 +55,11 @@ def boards(marts: Marts, folder: Path) -> Iterator[Page]:
             "AVG against price": charts.against(board.rows, "input_usd_per_mtok", "USD per million input tokens"),
         }
         fair = marts.values("select benchmark from mart_fair_benchmark where board = ?", info["board"])
-        context = {"board": board, "columns": _shown_benchmarks(board), "pictures": pictures, "fair": fair}
+        context = {"board": board, "columns": _shown_benchmarks(board, scores), "pictures": pictures, "fair": fair}
+        context |= {"cells": scores, "notes": board_notes(board)}
         yield board_path(info), "board.html", context
-    table = load_h_score(marts, Choice())
-    rows = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+    table = h_score_table(load_h_score(marts, Choice()))
+    rows = table.records()
     inputs = marts.records(
         "select model, checkpoint, setting, status, score from mart_hscore_input where status <> 'omitted'"
     )
@@ -67,13 +72,9 @@ def boards(marts: Marts, folder: Path) -> Iterator[Page]:
 def models(marts: Marts, names: list[str]) -> Iterator[Page]:
     def rows(table: str, condition: str = "true") -> list[Record]:
         wanted = "model in (select unnest(from_json(?, '[\"varchar\"]')))"
-        return marts.records(f"from {table} where {wanted} and {condition} order by rowid", json.dumps(names))
+        return marts.records(f"from {table} where {wanted} and {condition}", json.dumps(names))
 
-    own_rules, cells = explain.own_rules(marts), rows("mart_benchmark")
-    recipe_sets = {(b["board"], b["benchmark"]): b["recipe_set"] for b in marts.records("from dim_board_benchmark")}
-    for cell in cells:
-        is_special = (recipe_sets[cell["board"], cell["benchmark"]], cell["benchmark"]) in own_rules
-        cell["arithmetic"] = explain.arithmetic(cell, is_special)
+    cells = [cell | {"arithmetic": explain.arithmetic(cell)} for cell in rows("mart_benchmark")]
     shared = {"cells": _by(cells, "board", "entry_id"), "estimates": _by(rows("mart_estimate"), "board", "entry_id")}
     own = {
         "standings": _by(rows("mart_bracket", "status in ('ranked', 'unranked')"), "model"),
@@ -94,20 +95,7 @@ def benchmarks(marts: Marts) -> Iterator[Page]:
     )
     yield "benchmarks.html", "benchmarks.html", {"floors": floors, "counts": counts}
     for benchmark in marts.records("from dim_benchmark"):
-        # One ranking of runs and one of published numbers, each from the board that has the most.
-        ranking = marts.records(
-            """
-            with cells as (from mart_benchmark where benchmark = $1 and is_complete and score is not null),
-            fullest as (
-                select board from cells inner join dim_board using (board) group by board, sources, position
-                qualify row_number() over (partition by sources order by count(*) desc, position) = 1
-            )
-            select *, rank() over (partition by board order by round(score, 9) * $2) as rank
-            from cells semi join fullest using (board) order by run_id is null, board, rank, model, checkpoint
-            """,
-            benchmark["benchmark"],
-            1 if benchmark["lower_is_better"] else -1,
-        )
+        ranking = marts.ask("benchmark_ranking", benchmark["benchmark"], benchmark["lower_is_better"])
         context = {
             "benchmark": benchmark,
             "floors": floors.get(benchmark["benchmark"], []),
@@ -125,7 +113,7 @@ def guides(marts: Marts) -> Iterator[Page]:
         "brackets": brackets,
     }
     board = marts.board(None)
-    commands = harness_commands(board["floor_sets"].split(", ")[0], floors, recipes, "MODEL_ID")
+    commands = harness_commands(marts, None, "MODEL_ID")
     yield "method.html", "method.html", rules
     yield "submit.html", "submit.html", {**rules, "board": board, "commands": commands}
     yield "models.html", "models.html", {"models": marts.records("from mart_model order by lower(model), model")}
@@ -135,7 +123,7 @@ def guides(marts: Marts) -> Iterator[Page]:
 
 
 def comparable(marts: Marts) -> dict[str, Any]:
-    """What the comparison page shows of each entry. A run is preferred to a published number."""
+    """What the comparison page shows of each entry."""
     entries: dict[str, Any] = {
         row["entry_id"]: {
             "name": entry_name(row),
@@ -161,12 +149,8 @@ def comparable(marts: Marts) -> dict[str, Any]:
         entries[row["entry_id"]]["averages"][f"AVG, {row['title']}"] = (
             f"{fixed(row['avg'], 2)} over {row['n_benchmarks']}"
         )
-    for row in marts.records(
-        "select distinct on (entry_id, benchmark) entry_id, name, lower_is_better, score, "
-        "concat_ws(', ', label, shots, if(run_id is null, source_kind, null)) as note "
-        "from mart_benchmark inner join dim_benchmark using (benchmark) inner join dim_board using (board) "
-        "where is_complete and score is not null order by entry_id, benchmark, run_id is null, position"
-    ):
+    for row in marts.ask("comparable_scores"):
+        note = ", ".join(filter(None, (row["label"], row["shots"], None if row["run_id"] else row["source_kind"])))
         name = row["name"] + (" ↓" if row["lower_is_better"] else "")
-        entries[row["entry_id"]]["scores"][name] = [round(row["score"], 4), row["note"]]
+        entries[row["entry_id"]]["scores"][name] = [round(row["score"], 4), note]
     return entries

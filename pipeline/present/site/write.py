@@ -12,22 +12,28 @@ from typing import Any
 
 import jinja2
 
+from pipeline.analyse.marts import Marts
+from pipeline.core.errors import FloorboardError
+from pipeline.core.names import entry_name
+from pipeline.core.sqltext import FORMULA_STARTS
 from pipeline.core.workspace import DATABASE, site_output
 from pipeline.present import explain
-from pipeline.present.board import FLAGS
-from pipeline.present.marts import Marts, entry_name
+from pipeline.present.formats import fixed
 from pipeline.present.records import safe_name, web_link
 from pipeline.present.site import charts, pages
-from pipeline.present.table import fixed
 from pipeline.stats.significance import Z
 
 _HERE = Path(__file__).parent
+_FOLDERS = ("static", "boards", "models", "benchmarks", "data")
 _MODELS_AT_ONCE = 500
 
 
-def write_site(marts: Marts, out: Path) -> int:
+def write_site(marts: Marts, out: Path, is_usual_place: bool) -> int:
     """Replaces the site's own files in `out`, leaves any others, and returns the number of pages."""
     output = site_output(out)
+    theirs = [] if is_usual_place or output.files() else [name for name in _FOLDERS if (out / name).exists()]
+    if theirs:
+        raise FloorboardError(f"{out} already has {theirs[0]}, which floorboard did not write. Choose another --out.")
     with output.replacing() as new:
         if ".nojekyll" in output.files() or not (out / ".nojekyll").exists():
             (new / ".nojekyll").touch()
@@ -36,9 +42,10 @@ def write_site(marts: Marts, out: Path) -> int:
 
 def _write_all(marts: Marts, folder: Path) -> int:
     shutil.copytree(_HERE / "static", folder / "static", copy_function=shutil.copyfile)
-    for name in ("static", "boards", "models", "benchmarks", "data"):
+    for name in _FOLDERS:
         (folder / name).mkdir(exist_ok=True)
         (folder / name).chmod(0o755)
+    assert marts.path
     shutil.copyfile(marts.path, folder / "data" / DATABASE)
     comparable = json.dumps(pages.comparable(marts))
     (folder / "data" / "models.js").write_text(f"window.MODELS = {comparable};\n", encoding="utf-8")
@@ -52,7 +59,7 @@ def _write_all(marts: Marts, folder: Path) -> int:
 
 
 def _write_models(folder: Path, names: list[str]) -> int:
-    with Marts(folder / "data" / DATABASE) as marts:
+    with Marts.open(folder / "data" / DATABASE) as marts:
         return _write_pages(marts, folder, pages.models(marts, names))
 
 
@@ -90,7 +97,8 @@ def _environment(marts: Marts) -> jinja2.Environment:
         benchmarks={row["benchmark"]: row for row in marts.records("from dim_benchmark")},
         build=marts.records("from dim_build")[0],
         settings=settings,
-        FLAGS=FLAGS,
+        flags=marts.flags(),
+        FORMULA_STARTS=FORMULA_STARTS,
         Z=Z,
         explain=explain,
     )

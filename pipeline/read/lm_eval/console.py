@@ -163,6 +163,7 @@ def _run(table: Table, run_no: int, metrics: list[Metric], rows: Rows) -> Run:
         model_args=json.dumps(args) if named else None,
         settings=json.dumps(recorded),
         item_limit=(float(limit[1]) or None) if limit else None,
+        records_limit=settings is not None,
         name_stamp=paths.name_stamp(rows.source_file),
     )
 

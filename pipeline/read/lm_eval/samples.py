@@ -80,7 +80,8 @@ def _read_samples(source: Source, rows: Rows) -> None:
         raise BadFile("no_item_scores", "is a samples log with no per-item number, so it is not used.", "info")
     rows.add(log)
     for (name, metric), (n_items, total_value) in totals.items():
-        rows.add(ItemTotal(rows.source_file, name, metric, int(n_items), total_value))
+        filter_no = whole(name[1:]) if name.startswith("#") else None
+        rows.add(ItemTotal(rows.source_file, name, metric, int(n_items), total_value, filter_no))
 
 
 def _new_total(totals: dict[tuple[str, str], list[float]], name: str, metric: str) -> list[float]:
@@ -106,6 +107,7 @@ def _describe(source_file: str) -> Log:
         "file" if model else "folder",
         checkpoint or paths.checkpoint_in(source_file),
         stamp,
+        re.sub(r"(\.jsonl?|\.gz)+$", "", source_file),
     )
 
 
@@ -135,7 +137,7 @@ def _damaged(place: str, cause: str) -> BadFile:
 
 
 def _records(source: Source, wants_doc: bool) -> Iterator[tuple[str, Record]]:
-    file, encoding = source.file, source.encoding
+    file, encoding = source.file, "utf-8" if source.head_encoding == "ascii" else source.head_encoding
     file.seek(0)
     if source.start.startswith("["):
         return _array_records(file, encoding)
@@ -182,7 +184,7 @@ def _decode_slowly(line: bytes, place: str) -> Record:
 
 
 def _array_records(file: IO[bytes], encoding: str) -> Iterator[tuple[str, Record]]:
-    """One indented JSON array, read through a window so that its size doesn't matter."""
+    """One indented JSON array, read through a window so that its size doesn't matter. ijson refuses NaN."""
     decoder, utf = json.JSONDecoder(), codecs.getincrementaldecoder(encoding)("replace")
     gap = re.compile(r"[\s,\[]*")
     window, position, line = "", 0, 1

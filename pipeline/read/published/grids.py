@@ -13,7 +13,8 @@ from pipeline.core.values import tidy
 from pipeline.read.cards import front_matter, parse_yaml
 from pipeline.read.delimited import read_delimited
 from pipeline.read.limits import MAX_CELLS, too_many_cells
-from pipeline.read.published.markup import Content, Grid, markup_grids
+from pipeline.read.published.html import Content, Grid
+from pipeline.read.published.markup import markup_grids
 
 MODEL_INDEX = "model-index"
 

@@ -1,119 +1,22 @@
-"""The tables in a Markdown or HTML page, with each cell as a reader sees it."""
+"""The tables in a Markdown or HTML page, with their headings and captions."""
 
+import itertools
 import re
-from dataclasses import dataclass, field
-from html.parser import HTMLParser
 from typing import Any
 
 from markdown_it import MarkdownIt
 
 from pipeline.core.text import split_lines
 from pipeline.core.values import tidy
+from pipeline.read.limits import MAX_CELLS, too_many_cells
+from pipeline.read.published.html import Content, Grid, html_content, html_grids
 
-Content = tuple[str, str | None]  # a cell's text and its link
-
-_MARKDOWN = MarkdownIt("commonmark").enable("strikethrough")
-_RULE_CELL = re.compile(r"\s*:?-+:?\s*")
+_INLINE = MarkdownIt("commonmark").enable("strikethrough")
+# Without the other block rules, a table is found inside a code fence, a list or <details> too.
+_BLOCKS = MarkdownIt("zero").enable(["table", "reference"]).disable(["inline", "text_join"])
+_RULE = re.compile(r"(?=.*\|)\|?(?:\s*:?-+:?\s*\|)*(?:\s*:?-+:?\s*)?")
 _BAR = re.compile(r"(?<!\\)\|")
-_STYLING = re.compile("b|big|center|code|del|em|font|i|img|ins|kbd|mark|s|small|span|strike|strong|sub|u")
-_MAX_SPAN = 100
 _MAX_CELL = 4000
-
-
-@dataclass
-class Grid:
-    heading: str = ""
-    caption: str = ""
-    rows: list[tuple[int, list[Content]]] = field(default_factory=list)
-
-
-class _Html(HTMLParser):
-    """Collects tables, and the text outside them."""
-
-    def __init__(self, first_line: int = 1) -> None:
-        super().__init__()
-        self.first_line = first_line
-        self.grids: list[Grid] = []
-        self.text: list[str] = []
-        self.link: str | None = None
-        self.heading = ""
-        self.n_hidden = 0
-        self.is_in_note = False
-        self.spans: tuple[int, int] | None = None  # set while a cell is open
-        self.from_above: dict[int, tuple[int, Content]] = {}
-
-    def take(self) -> Content:
-        content = tidy("".join(self.text)), self.link
-        self.text, self.link, self.n_hidden = [], None, 0
-        return content
-
-    def fill_from_above(self, row: list[Content]) -> None:
-        while len(row) in self.from_above:
-            n_left, content = self.from_above.pop(len(row))
-            if n_left > 1:
-                self.from_above[len(row)] = n_left - 1, content
-            row.append(content)
-
-    def close_cell(self) -> None:
-        if self.spans:
-            (n_rows, n_columns), content, row = self.spans, self.take(), self.grids[-1].rows[-1][1]
-            self.fill_from_above(row)
-            for _ in range(n_columns):
-                if n_rows > 1:
-                    self.from_above[len(row)] = n_rows - 1, content
-                row.append(content)
-            self.fill_from_above(row)
-            self.spans = None
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        given = {name: value or "" for name, value in attrs}
-        if tag in ("table", "tr", "td", "th"):
-            self.close_cell()
-        if tag == "table":
-            self.grids.append(Grid(self.heading))
-            self.from_above = {}
-        elif tag == "tr" and self.grids:
-            self.grids[-1].rows.append((self.first_line + self.getpos()[0] - 1, []))
-        elif tag in ("td", "th") and self.grids and self.grids[-1].rows:
-            self.take()
-            self.spans = _span(given.get("rowspan", "")), _span(given.get("colspan", ""))
-        elif re.fullmatch(r"h\d|caption", tag) and not self.spans:
-            self.take()
-        elif tag == "a":
-            self.link = self.link or (None if self.n_hidden else given.get("href"))
-        elif tag in ("sup", "script", "style"):
-            self.n_hidden += 1
-        elif tag == "sub" and "".join(self.text).strip():  # a note on what precedes it, never more digits
-            self.text.append(" (")
-            self.is_in_note = True
-        elif tag in ("br", "p", "div"):
-            self.text.append(" ")
-        elif not _STYLING.fullmatch(tag) and self.spans:
-            self.text.append(self.get_starttag_text() or "")
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag in ("table", "tr", "td", "th"):
-            self.close_cell()
-        elif re.fullmatch(r"h\d", tag) and not self.spans:
-            self.heading = self.take()[0]
-        elif tag == "sub" and self.is_in_note:
-            self.text.append(")")
-            self.is_in_note = False
-        elif tag == "caption" and self.grids:
-            self.grids[-1].caption = self.take()[0]
-        elif tag in ("sup", "script", "style"):
-            self.n_hidden = max(0, self.n_hidden - 1)
-
-    def handle_data(self, data: str) -> None:
-        if not self.n_hidden:
-            self.text.append(data)
-
-    def parse_marked_section(self, i: int, report: int = 1) -> int:
-        return i + 3  # the standard parser asserts on a malformed `<![`
-
-
-def _span(text: str) -> int:
-    return min(max(int(text), 1), _MAX_SPAN) if re.fullmatch(r"[0-9]{1,6}", text) else 1
 
 
 def _inline(markdown: str, references: dict[str, Any]) -> Content:
@@ -122,18 +25,11 @@ def _inline(markdown: str, references: dict[str, Any]) -> Content:
     markdown = re.sub(r"\[\^\w+\]", "", markdown[:_MAX_CELL].strip())
     if not re.search(r"[*_`\[<\\&~]", markdown):
         return tidy(markdown), None
-    parser = _Html()
-    parser.feed(_MARKDOWN.renderInline(markdown, references))
-    parser.close()
-    return parser.take()
-
-
-def _cells(line: str) -> list[str]:
-    return _BAR.split(re.sub(r"^\||(?<!\\)\|$", "", line.strip().lstrip("> ")))
+    return html_content(_INLINE.renderInline(markdown, references))
 
 
 def _is_rule(line: str) -> bool:
-    return "|" in line and all(_RULE_CELL.fullmatch(cell) for cell in _cells(line))
+    return "-" in line and bool(_RULE.fullmatch(line.strip()))
 
 
 def _unflatten(line: str) -> list[str]:
@@ -169,31 +65,59 @@ def _html_end(lines: list[tuple[int, str]], start: int) -> int:
     return len(lines)
 
 
+def _squared(lines: list[str]) -> str:
+    """Widens each header and rule to its longest row, or Markdown would drop the surplus cells or the whole table."""
+    squared = []
+    for has_bar, group in itertools.groupby(lines, key=lambda line: "|" in line):
+        block = list(group)
+        rule = next((place for place, line in enumerate(block) if has_bar and place and _is_rule(line)), 0)
+        if rule:
+            bare = [re.sub(r"^\||(?<!\\)\|$", "", line) for line in block]
+            widths = [len(_BAR.split(line)) for line in bare]
+            block[rule - 1] = f"|{bare[rule - 1]}|" + " |" * (max(widths) - widths[rule - 1])
+            block[rule] = "|" + "---|" * max(widths)
+        squared += block if has_bar else [line if re.match(r"\[[^\]]+\]: ", line) else "" for line in block]
+    return "\n".join(squared)
+
+
+def _markdown_tables(lines: list[str], references: dict[str, Any]) -> dict[int, list[tuple[int, list[str]]]]:
+    """Each table's rows and their places, by the place of its first line."""
+    tables: dict[int, list[tuple[int, list[str]]]] = {}
+    tokens = _BLOCKS.parse(_squared(lines), references)
+    for before, token in itertools.pairwise([None, *tokens]):
+        if token and token.map and token.type == "table_open":
+            rows = tables[token.map[0]] = []
+        elif token and token.map and token.type == "tr_open":
+            rows.append((token.map[0], []))
+        elif token and before and before.type in ("th_open", "td_open"):
+            rows[-1][1].append(token.content)
+    return tables
+
+
 def markup_grids(text: str) -> list[Grid]:
+    if text.count("|") + text.count("\n") > 2 * MAX_CELLS:
+        raise too_many_cells()
     text = re.sub(r"<!--(?:.*?-->|.*)", lambda comment: "\n" * comment[0].count("\n"), text, flags=re.DOTALL)
     lines = [(n, part) for n, line in enumerate(split_lines(text), 1) for part in _unflatten(line)]
     references: dict[str, Any] = {}
-    _MARKDOWN.parse(
-        "\n".join(line[:_MAX_CELL] for _, line in lines if re.match(r" {0,3}\[[^\]]+\]: ", line)), references
-    )
+    tables = _markdown_tables([line.strip().lstrip("> ") for _, line in lines], references)
     grids: list[Grid] = []
     heading, above, index = "", "", 0
     while index < len(lines):
         number, line = lines[index]
         end, n_grids, prose = index + 1, len(grids), ""
         if "<table" in line.lower():
-            end, parser = _html_end(lines, index), _Html(number)
-            parser.heading = heading
-            parser.feed("\n".join(part for _, part in lines[index:end]))
-            parser.close()
-            parser.close_cell()
-            grids += parser.grids
-            prose = parser.take()[0]
-        elif "|" in line and end < len(lines) and _is_rule(lines[end][1]):
-            while end < len(lines) and "|" in lines[end][1]:
-                end += 1
-            rows = [(n, _cells(row)) for n, row in lines[index:end] if not _is_rule(row)]
-            grids.append(Grid(heading, "", [(n, [_inline(cell, references) for cell in row]) for n, row in rows]))
+            end = _html_end(lines, index)
+            found_grids, prose = html_grids("\n".join(part for _, part in lines[index:end]), number, heading)
+            grids += found_grids
+        elif rows := tables.get(index):
+            end = max(rows[-1][0] + 1, index + 2)
+            cells = [
+                (lines[i][0], [_inline(cell, references) for cell in row])
+                for i, row in rows
+                if not _is_rule(lines[i][1])
+            ]
+            grids.append(Grid(heading, "", cells))
         elif found := re.match(r"\s*(?:#+ |<h\d>)(.*)", line):
             heading, above = _inline(found[1], references)[0], ""
         else:

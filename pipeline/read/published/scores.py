@@ -10,9 +10,9 @@ from pipeline.core import secrets, text, values
 from pipeline.core.errors import BadFile, did_you_mean
 from pipeline.read.limits import MAX_SCORES, too_large
 from pipeline.read.published.grids import read_grids
+from pipeline.read.published.html import Content
 from pipeline.read.published.labels import Label, Vocabulary, letters, shots_in
 from pipeline.read.published.layout import MISSING, NUMBER, Cell, Grid, find_scores
-from pipeline.read.published.markup import Content
 from pipeline.read.published.number import Number, read_number
 from pipeline.read.published.scale import to_percent
 from pipeline.read.published.settings import Settings, Sidecar, read_sidecar

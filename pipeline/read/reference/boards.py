@@ -94,21 +94,26 @@ def read_boards(text: str, rows: Rows) -> None:
                 name == default,
                 board.title or name,
                 board.description,
-                ", ".join(board.floor_sets).lower(),
-                ", ".join(sorted(set(board.sources))),
+                [floor_set.lower() for floor_set in board.floor_sets],
+                sorted(set(board.sources)),
                 board.min_benchmarks,
                 board.needs_command,
                 board.show_extras,
                 board.checkpoints,
             )
         )
+        if not board.sources or not set(board.sources) <= {"runs", "reported"}:
+            rows.report("error", "bad_value", f"line {lines.find(section)}: sources must list runs, reported or both.")
+        elif board.needs_command and "reported" in board.sources:
+            cause = "sources has reported, but published scores never have a command"
+            rows.report("error", "bad_value", f"line {lines.find(section)}: {cause}.")
         for order, (bracket, architectures) in enumerate(board.brackets.items()):
             for architecture in architectures:
                 line = lines.find(section, "brackets", bracket)
                 rows.add(Bracket(source, line, name, bracket, order, architecture.lower()))
         for family in board.placeholders:
             line = lines.find(section, "placeholders", family.name)
-            patterns = "\n".join(family.match or [f"*{family.name}*"]).lower()
+            patterns = [glob.lower() for glob in family.match or [f"*{family.name}*"]]
             rows.add(Placeholder(source, line, name, family.bracket, family.name, family.publisher, patterns))
             if family.bracket not in board.brackets:
                 rows.report(
@@ -119,6 +124,6 @@ def read_boards(text: str, rows: Rows) -> None:
                 )
     if len(set(file.h_score.top_three)) not in (0, 3):
         rows.report("error", "bad_value", f"line {lines.find('top_three')}: top_three needs three models.")
-    settings = msgspec.structs.asdict(file.site) | {"top_three": "\n".join(file.h_score.top_three)}
-    for key, value in settings.items():
+    settings = {key: [value] for key, value in msgspec.structs.asdict(file.site).items()}
+    for key, value in (settings | {"top_three": file.h_score.top_three}).items():
         rows.add(Setting(source, lines.find(key), key, value))

@@ -1,6 +1,7 @@
 """Reads a reference CSV into its declared types, however a spreadsheet saved it."""
 
 import datetime as dt
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,7 +10,7 @@ from pipeline.core.errors import did_you_mean
 from pipeline.read.delimited import read_delimited
 from pipeline.read.rows import Rows
 from pipeline.schema.declare import columns
-from pipeline.schema.reference import Line, Price
+from pipeline.schema.reference import Line, Model, Price
 
 _SYNONYMS = {"license": "licence", "parameters": "params", "alias": "aliases"}
 _BLANKS = ("", "-", "–", "—", "n/a", "#n/a", "na", "null")
@@ -46,12 +47,13 @@ def read_csv_table(row_type: type[Line], text: str, rows: Rows) -> None:
                 "info", "unknown_column", f"the column {rows.redacted(name)} is ignored.{did_you_mean(name, declared)}"
             )
     decimal_comma = values.uses_decimal_comma([cell for _, cells in lines for cell in cells])
-    parsers: dict[type, Callable[[str], Any]] = {
+    parsers: dict[Any, Callable[[str], Any]] = {
         str: str,
         int: values.count,
         float: lambda cell: values.number(cell, decimal_comma),
         bool: values.yes_or_no,
         dt.date: values.date,
+        list[str]: _split,
     }
     for line, cells in lines[start + 1 :]:
         if column_names(row_type, cells) == header or _is_comment(cells, header):
@@ -66,6 +68,8 @@ def read_csv_table(row_type: type[Line], text: str, rows: Rows) -> None:
         }
         if row_type is Price:
             _clear_old_rate(written)
+        elif row_type is Model and "aliases" in written:
+            written["alias_list"] = written["aliases"]
         parsed: dict[str, Any] = dict.fromkeys(required)
         n_parsed = 0
         for name, cell in written.items():
@@ -76,6 +80,10 @@ def read_csv_table(row_type: type[Line], text: str, rows: Rows) -> None:
                 rows.report("error", "bad_value", f"line {line}: {name} is {cell[:80]}, {error}.")
         if n_parsed == len(written):
             rows.add(row_type(rows.source_file, line, **parsed))
+
+
+def _split(cell: str) -> list[str]:
+    return list(filter(None, map(str.strip, re.split("[|;,]", cell))))
 
 
 def _clear_old_rate(written: dict[str, str]) -> None:

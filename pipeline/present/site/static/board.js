@@ -133,7 +133,9 @@
 
   const FORMATS = {
     csv(table) {
-      const text = (value) => value.replace(/^[=+\-@\t\r]/, "'$&").replace(/^[^]*[",\n\r][^]*$/, (all) => `"${all.replaceAll('"', '""')}"`);
+      const starts = decodeURIComponent(document.body.dataset.formulaStarts);
+      const guarded = (value) => (value && starts.includes(value[0]) ? `'${value}` : value);
+      const text = (value) => guarded(value).replace(/^[^]*[",\n\r][^]*$/, (all) => `"${all.replaceAll('"', '""')}"`);
       return table.map((row) => row.map((value) => (typeof value === "string" ? text(value) : (value ?? ""))).join(","));
     },
     md(table) {

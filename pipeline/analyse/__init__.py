@@ -1,0 +1,1 @@
+"""Questions put to finished marts. Each returns data, and formats nothing."""

@@ -1,0 +1,57 @@
+"""All that the marts hold about one entry's place on a board."""
+
+from dataclasses import dataclass
+
+from pipeline.analyse.marts import Marts
+from pipeline.analyse.table import Record
+
+COLUMNS = (
+    *("board", "model", "checkpoint", "benchmark", "is_used", "counted", "reason", "score", "stderr", "chance"),
+    *("normalized", "metric", "filter", "n_shot", "protocol_note", "is_verified", "source_file", "command"),
+    "harness_commit",
+)
+
+
+@dataclass
+class Explanation:
+    entry: Record
+    board: str
+    standings: dict[str, Record]  # by board
+    scores: list[Record]  # the used ones, each followed by those that lost to it
+    other_numbers: list[Record]  # of the same tasks and runs
+    fair_benchmarks: list[str]
+    estimates: list[Record]
+    h_score: list[Record]
+    h_score_inputs: list[Record]
+    metabench: list[Record]
+    unused_published: list[Record]
+    problems: list[Record]
+
+
+def explain(marts: Marts, model: str, asked_board: str | None) -> list[Explanation]:
+    """One for each of the model's entries. Without a board, it is the first on which the entry has a place."""
+    return [_explain(marts, entry, asked_board) for entry in marts.entries(model)]
+
+
+def _explain(marts: Marts, entry: Record, asked_board: str | None) -> Explanation:
+    def own(table: str, rest: str = "") -> list[Record]:
+        return marts.records(f"from {table} where entry_id = ? {rest}", entry["entry_id"])
+
+    standings = {row["board"]: row for row in own("mart_bracket", "order by position")}
+    default = marts.board(asked_board)["board"]
+    placed = [board for board, row in standings.items() if row["status"] != "ineligible"]
+    board = default if asked_board or default in placed or not placed else placed[0]
+    return Explanation(
+        entry,
+        board,
+        standings,
+        marts.ask("entry_scores", board, entry["entry_id"]),
+        marts.ask("entry_other_numbers", board, entry["entry_id"]),
+        marts.values("select benchmark from mart_fair_benchmark where board = ?", board),
+        [row for row in own("mart_estimate") if row["board"] == board],
+        own("mart_hscore"),
+        own("mart_hscore_input", "and status <> 'omitted' order by setting"),
+        own("mart_metabench"),
+        own("mart_reported", "and (not is_current or held_back is not null) order by reported_id"),
+        marts.ask("entry_problems", entry["entry_id"]),
+    )

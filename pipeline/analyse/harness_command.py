@@ -1,0 +1,41 @@
+"""A board's standard harness command, made from its floors and recipes."""
+
+import itertools
+import shlex
+
+from pipeline.analyse.marts import Marts
+from pipeline.analyse.table import Record
+
+TABLES = ("dim_board", "dim_chance_floor", "dim_recipe")
+
+
+def _tasks(benchmark: str, recipe: list[Record]) -> list[str]:
+    if whole := [line["task"] for line in recipe if line["role"] == "whole"]:
+        return whole[:1]
+    if not recipe or recipe[0]["is_general"]:
+        return [benchmark]
+    # The harness has a group or tag named after the words that the members start with; GLUE's share none.
+    members = list(dict.fromkeys(line["task"] for line in recipe if line["role"] == "member"))
+    words = zip(*(member.split("_") for member in members), strict=False)
+    group = "_".join(same[0] for same in itertools.takewhile(lambda same: len(set(same)) == 1, words))
+    return [group] if group else members
+
+
+def harness_commands(marts: Marts, board: str | None, model_id: str) -> list[str]:
+    """One command for the tasks that run at their default shots, and one for each other shot count."""
+    recipes = marts.records("from dim_recipe order by position")
+    defaults = {line["task"]: line["n_shot"] for line in recipes if line["is_general"]}
+    first_set = marts.board(board)["floor_set_list"][0]
+    by_shots: dict[int | None, list[str]] = {}
+    for floor in marts.records("from dim_chance_floor where floor_set = ? order by position", first_set):
+        recipe = [r for r in recipes if (r["floor_set"], r["benchmark"]) == (floor["recipe_set"], floor["benchmark"])]
+        shots = recipe[0]["n_shot"] if recipe else None
+        is_default = not recipe or defaults.get(recipe[0]["task"], shots) == shots
+        by_shots.setdefault(None if is_default else shots, []).extend(_tasks(floor["benchmark"], recipe))
+    model = shlex.quote(f"pretrained={model_id}")
+    return [
+        f"lm_eval --model hf --model_args {model} --tasks {shlex.quote(','.join(tasks))}"
+        + ("" if shots is None else f" --num_fewshot {shots}")
+        + " --batch_size auto --log_samples --output_path results"
+        for shots, tasks in by_shots.items()
+    ]

@@ -1,0 +1,124 @@
+"""Finished marts, open for reading."""
+
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from pipeline.analyse.table import Record
+from pipeline.core.errors import FloorboardError, NotFoundError, did_you_mean
+from pipeline.core.names import entry_name, find_entries
+from pipeline.core.sqltext import literal, read_parquet
+from pipeline.core.workspace import DATABASE, ITEMS, MARTS_FORMAT
+from pipeline.marts import sqlfile
+
+_NO_ITEMS = "select '' source_file, 0 doc_id, '' doc_hash, '' \"filter\", '' metric, 0.0::double \"value\" where false"
+
+
+def find_database(place: Path) -> Path | None:
+    """`place` is a workspace, a marts folder, or the database itself."""
+    return next((path for path in (place, place / "marts" / DATABASE, place / DATABASE) if path.is_file()), None)
+
+
+class Marts:
+    def __init__(self, connection: duckdb.DuckDBPyConnection, path: Path | None = None) -> None:
+        """Without a path, the connection is to a build that is only in memory."""
+        self.connection, self.path = connection, path
+        self.catalog = "floorboard" if path else "memory"
+        connection.execute(f"use {self.catalog}; set enable_progress_bar = false")
+
+    @classmethod
+    def open(cls, place: Path) -> "Marts":
+        if not (path := find_database(place)):
+            raise NotFoundError(
+                f"there are no marts in {place.resolve()}. Run `floorboard build`, or name a workspace with -C."
+            )
+        # Attached to a database of our own, so that a connection which the user has open to the file is not shared.
+        connection = duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": ""})
+        try:
+            connection.execute(
+                f"attach {literal(path.absolute())} as floorboard (read_only); from floorboard.dim_build"
+            )
+        except duckdb.Error as error:
+            cause = str(error).splitlines()[0]
+            raise FloorboardError(f"{path} can't be opened as marts ({cause}). Run `floorboard build`.") from None
+        return cls(connection, path)
+
+    def __enter__(self) -> "Marts":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.connection.close()
+
+    def fork(self) -> "Marts":
+        """The same marts, with temporary tables of their own. So a question leaves nothing behind for the next."""
+        return Marts(self.connection.cursor(), self.path)
+
+    @property
+    def is_outdated(self) -> bool:
+        return bool(self.records("from dim_build")[0].get("format", 1) < MARTS_FORMAT)
+
+    def records(self, query: str, *parameters: object) -> list[Record]:
+        result = self.connection.execute(query, parameters)
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def values(self, query: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.connection.execute(query, parameters).fetchall()]
+
+    def ask(self, name: str, *parameters: object) -> list[Record]:
+        """Runs a file of sql/queries."""
+        return self.records(sqlfile.load(name).select, *parameters)
+
+    def keep(self, name: str, *parameters: object) -> None:
+        """The same, into a temporary table of that name."""
+        self.connection.execute(f"create or replace temp table {name} as {sqlfile.load(name).select}", parameters)
+
+    def add_macros(self) -> None:
+        self.connection.execute(sqlfile.macros().replace("create macro", "create or replace temp macro"))
+
+    def add_items(self) -> None:
+        files = sorted((self.path.parent / ITEMS).glob("item-*.parquet")) if self.path else []
+        select = sqlfile.load("fct_item").select.format(items=read_parquet(files) if files else _NO_ITEMS)
+        self.connection.execute(f"create or replace temp view fct_item as {select}")
+
+    def board(self, name: str | None) -> Record:
+        boards = {board["board"]: board for board in self.records("from dim_board order by position")}
+        if name is None:
+            return next(board for board in boards.values() if board["is_default"])
+        if name.lower() not in boards:
+            raise NotFoundError(
+                f"there is no board {name}.{did_you_mean(name, boards)} The boards are {', '.join(boards)}."
+            )
+        return boards[name.lower()]
+
+    def flags(self) -> dict[str, Record]:
+        return {row["flag"]: row for row in self.records("from dim_flag order by position")}
+
+    def pick(self, rows: list[Record], names: tuple[str, ...], where: str) -> list[Record]:
+        """The rows of the named models, or all if none is named."""
+        if not names:
+            return rows
+        aliases = {row["model"]: row["alias_list"] for row in self.records("select model, alias_list from dim_model")}
+        entries = [
+            {
+                "place": place,
+                "model": row["model"],
+                "checkpoint": row.get("checkpoint"),
+                "alias_list": aliases.get(row["model"], []),
+            }
+            for place, row in enumerate(rows)
+        ]
+        places: set[int] = set()
+        for name in names:
+            if not (found := find_entries(name, entries)):
+                raise NotFoundError(f"{where} no model {name}.{did_you_mean(name, map(entry_name, entries))}")
+            places.update(entry["place"] for entry in found)
+        return [rows[place] for place in sorted(places)]
+
+    def entries(self, name: str) -> list[Record]:
+        """The entries of the one model that a name stands for."""
+        found = self.pick(self.records("from dim_entry order by model, checkpoint"), (name,), "there is")
+        if len(models := sorted({entry["model"] for entry in found})) > 1:
+            raise NotFoundError(f"{name} could be {' or '.join(models[:5])}. Name one of them.")
+        return found

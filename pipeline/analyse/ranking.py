@@ -1,0 +1,53 @@
+"""Ranks any files or folders, with no workspace."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from pipeline.analyse.opening import passing_marts
+from pipeline.core.errors import NoResultsError, NotFoundError
+from pipeline.core.output import MANIFEST
+from pipeline.core.progress import SILENT, Progress
+from pipeline.core.workspace import marts_output
+from pipeline.stage.loose import loose_files, without
+
+if TYPE_CHECKING:
+    from pipeline.analyse.marts import Marts
+
+_BOARD_TABLES = ("mart_bracket", "mart_benchmark", "dim_benchmark", "dim_flag", "mart_problem")
+
+
+class Ranking(NamedTuple):
+    marts: "Marts"
+    unused_globs: list[str]
+
+
+@contextlib.contextmanager
+def ranking(
+    paths: Sequence[Path], exclude: Sequence[str], board: str | None, out: Path | None, progress: Progress = SILENT
+) -> Iterator[Ranking]:
+    """The marts go to `out` only if the block ends well."""
+    for path in paths:
+        if not path.exists():
+            raise NotFoundError(f"{path} does not exist.")
+    found = loose_files(paths) if paths else []
+    if out:
+        generated = {out.resolve() / name for name in (*marts_output(out).files(), MANIFEST)}
+        names = {path.name for path in generated}
+        found = [f for f in found if os.path.basename(f.path) not in names or Path(f.path).resolve() not in generated]
+    files, unused = without(found, exclude)
+    tables = ("mart_hscore", "mart_problem") if board == "h-score" else _BOARD_TABLES
+    with passing_marts(files, tables, out=out, progress=progress) as marts:
+        require_runs(marts)
+        yield Ranking(marts, unused)
+
+
+def require_runs(marts: "Marts") -> None:
+    if not marts.values("select 1 from dim_run limit 1"):
+        problems = marts.ask("first_problems", ("error", "warning", "info"), 8)
+        raise NoResultsError(
+            "no harness results were found there. Give results files, logs with the printed table, or their folders."
+            + "".join(f"\n  {problem['source_file']}: {problem['message']}" for problem in problems)
+        )

@@ -1,0 +1,32 @@
+"""Rows and columns, as an answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+Record = dict[str, Any]
+
+
+@dataclass
+class Table:
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+    notes: list[str] = field(default_factory=list)
+    best: set[tuple[int, int]] = field(default_factory=set)  # the rows and columns to set in bold
+
+    @classmethod
+    def of(cls, records: Sequence[Record], columns: Sequence[str] = ()) -> "Table":
+        columns = columns or (list(records[0]) if records else [])
+        return cls(columns, [[record.get(column) for column in columns] for record in records])
+
+    @classmethod
+    def fetch(cls, relation: Any) -> "Table":
+        # Python can't hold a time zone without another package.
+        casts = ["::varchar" if str(kind) == "TIMESTAMP WITH TIME ZONE" else "" for kind in relation.types]
+        plain = (
+            relation.project(", ".join(f"#{i}{cast}" for i, cast in enumerate(casts, 1))) if any(casts) else relation
+        )
+        return cls(relation.columns, plain.fetchall())
+
+    def records(self) -> list[Record]:
+        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]

@@ -1,0 +1,81 @@
+"""Checks the finished tables, and writes them as a marts folder."""
+
+import functools
+from pathlib import Path
+
+from pipeline.core.output import share
+from pipeline.core.progress import Progress
+from pipeline.core.sqltext import identifier, literal, spreadsheet_columns
+from pipeline.core.workspace import DATABASE, ITEMS
+from pipeline.marts import sqlfile
+from pipeline.marts.database import Database
+from pipeline.marts.failure import internal_error
+from pipeline.marts.run import run_steps
+from pipeline.marts.steps import PUBLISHED, STEPS, Step, scoring_tables
+from pipeline.marts.wide import wide_view
+
+
+def publish(db: Database, folder: Path, keep_steps: bool, progress: Progress) -> None:
+    """Runs every step, and writes each table as soon as a core is free."""
+    db.connection.execute(
+        f"attach {literal(folder / DATABASE)} as marts (storage_version 'v1.2.0', row_group_size 32768)"
+    )
+    files = [sqlfile.load(name) for name in (*PUBLISHED, *(scoring_tables() if keep_steps else ()))]
+    tables = [file for file in files if not file.is_published_as_view]
+    writes = [
+        Step((), frozenset([table.name, *dict(table.references).values()]), functools.partial(_write, table, folder))
+        for table in tables
+    ]
+    run_steps(db, [*STEPS, *writes], progress)
+    boards = [wide_view(db, board) for (board,) in db.rows("select board from dim_board")]
+    for view in boards:
+        _write_csv(db, f"({view.select})", folder / f"{view.name}.csv")
+    db.connection.execute("use marts")
+    for view in (*boards, *(file for file in files if file.is_published_as_view)):
+        db.connection.execute(f"create view {view.name} as {view.select}")
+        _comment(db, "view", view.name, view)
+    db.connection.execute("use memory; checkpoint marts; detach marts")
+    for path in db.files_of("item"):  # items can run to a billion rows, so the marts share the staged files
+        (folder / ITEMS).mkdir(exist_ok=True)
+        share(path, folder / ITEMS / path.name)
+
+
+def _write(table: sqlfile.SqlFile, folder: Path, db: Database) -> None:
+    if table.name in PUBLISHED:
+        _check(db, table)
+    db.connection.execute(f"create table marts.{table.name} as from {table.name}")
+    _comment(db, "table", f"marts.{table.name}", table)
+    if table.name.startswith("mart_"):
+        parquet = literal(folder / f"{table.name}.parquet")
+        db.connection.execute(f"copy {table.name} to {parquet} (write_bloom_filter false)")
+        _write_csv(db, table.name, folder / f"{table.name}.csv")
+
+
+def _comment(db: Database, kind: str, name: str, table: sqlfile.SqlFile) -> None:
+    comments = [f"comment on {kind} {name} is {literal(table.description)}"]
+    for column in db.connection.sql(f"from {name}").columns:
+        comments.append(f"comment on column {name}.{identifier(column)} is {literal(table.doc(column))}")
+    for start in range(0, len(comments), 100):  # until its commit, each comment keeps a copy of all the columns
+        db.connection.execute(";".join(["begin", *comments[start : start + 100], "commit"]))
+
+
+def _write_csv(db: Database, source: str, path: Path) -> None:
+    relation = db.connection.sql(f"from {source}")
+    selected = spreadsheet_columns(relation.columns, list(map(str, relation.types)))
+    db.connection.execute(f"copy (select {selected} from {source}) to {literal(path)} (header)")
+
+
+def _check(db: Database, table: sqlfile.SqlFile) -> None:
+    checks = {}
+    if key := ", ".join(table.key):
+        has_null = " or ".join(f"{column} is null" for column in table.key)
+        checks[f"its key ({key}) is null or repeats"] = (
+            f"select {key} from {table.name} group by all having count(*) > 1 or {has_null}"
+        )
+    for column, parent in table.references:
+        checks[f"its {column} is not in {parent}"] = (
+            f"select {column} from {table.name} anti join {parent} using ({column}) where {column} is not null"
+        )
+    for fault, query in checks.items():
+        if found := db.rows(f"{query} limit 1"):
+            raise internal_error(f"{table.name} failed its check: {fault}, at {found[0]}")

@@ -1,0 +1,42 @@
+"""Runs steps. Most keep only one core busy, so those that don't need each other run side by side."""
+
+import functools
+from collections.abc import Collection, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+
+from pipeline.core.progress import SILENT, Progress
+from pipeline.marts.database import INPUTS, Database
+from pipeline.marts.steps import PUBLISHED, Step, steps_for
+
+_AT_ONCE = 2
+
+
+def run_steps(db: Database, steps: Sequence[Step], progress: Progress = SILENT) -> None:
+    """Loads the staged tables that the steps read, and runs each step once its tables are made."""
+    needed = sorted({name for step in steps for name in step.reads} & INPUTS.keys())
+    waiting = [*(Step((name,), frozenset(), functools.partial(Database.load, name=name)) for name in needed), *steps]
+    unmade, n_steps = {name for step in waiting for name in step.makes}, len(waiting)
+    running: dict[Future[None], tuple[Step, Database]] = {}
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        try:
+            while waiting or running:
+                for step in [step for step in waiting if not step.reads & unmade][: _AT_ONCE - len(running)]:
+                    waiting.remove(step)
+                    own = db.cursor()
+                    running[pool.submit(step.run, own)] = step, own
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    step, _ = running.pop(future)
+                    if error := future.exception():
+                        error.add_note(" ".join(step.makes or step.reads))
+                        raise error
+                    unmade -= set(step.makes)
+                    progress.advance("Building", 1, n_steps)
+        finally:
+            for _, own in running.values():
+                own.connection.interrupt()
+
+
+def rerun(db: Database, tables: Collection[str], given: Collection[str] = ()) -> None:
+    """Makes tables again over finished marts, from the published tables and the `given` stand-ins for others."""
+    for step in steps_for(tables, given={*PUBLISHED, *given}):
+        step.run(db)

@@ -1,0 +1,87 @@
+"""A table as text: aligned columns, CSV, JSON or Markdown. Whatever is in a cell stays text."""
+
+import csv
+import functools
+import io
+import json
+import math
+import re
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Any
+
+from pipeline.analyse.table import Table
+from pipeline.core.sqltext import as_spreadsheet_text
+from pipeline.present.screen import align, printable, wrap
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def is_numeric(table: Table, column: int) -> bool:
+    filled = [row[column] for row in table.rows if row[column] is not None]
+    return bool(filled) and all(map(is_number, filled))
+
+
+@functools.lru_cache(maxsize=2**14)
+def fixed(value: float, digits: int) -> str:
+    """Rounds the number as it reads, half up, so that 0.125 is 0.13 and no zero has a sign."""
+    if abs(value) >= 1e9:
+        return f"{value:.{digits}e}"
+    rounded = Decimal(f"{value:.15g}").quantize(Decimal(10) ** -digits, ROUND_HALF_UP)
+    return f"{rounded + 0:f}"
+
+
+def text_of(value: Any, digits: int | None = None) -> str:
+    if value is None or (isinstance(value, float) and not math.isfinite(value)):
+        return ""
+    if isinstance(value, float):
+        return repr(value) if digits is None else fixed(value, digits)
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def as_text(table: Table, digits: int | None, width: int | None = None) -> str:
+    places = range(len(table.columns))
+    columns = [[printable(text_of(row[i], digits)) for row in (table.columns, *table.rows)] for i in places]
+    lines = align(columns, [is_numeric(table, i) for i in places], width) if columns else []
+    return "\n".join([*lines, *map(wrap, table.notes)]) + "\n"
+
+
+def as_csv(table: Table, digits: int | None) -> str:
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(
+        [as_spreadsheet_text(value) if isinstance(value, str) else text_of(value, digits) for value in row]
+        for row in (table.columns, *table.rows)
+    )
+    return out.getvalue()
+
+
+def as_json(table: Table, digits: int | None) -> str:
+    def plain(value: Any) -> Any:
+        if isinstance(value, float | Decimal):
+            return float(text) if (text := text_of(float(value), digits)) else None
+        if isinstance(value, dict):
+            return {str(key): plain(item) for key, item in value.items()}
+        return [plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+    records = (dict(zip(table.columns, map(plain, row), strict=True)) for row in table.rows)
+    lines = ",\n".join(f"  {json.dumps(record, ensure_ascii=False, default=str)}" for record in records)
+    return f"[\n{lines}\n]\n" if lines else "[]\n"
+
+
+def markdown_text(text: str) -> str:
+    text = re.sub(r"[\\|*`\[\]~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", printable(text))
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def as_markdown(table: Table, digits: int | None) -> str:
+    lines = [[markdown_text(text_of(value, digits)) for value in row] for row in (table.columns, *table.rows)]
+    lines.insert(1, ["---:" if is_numeric(table, i) else "---" for i in range(len(table.columns))])
+    body = "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    return body + "".join(f"\n{markdown_text(note)}\n" for note in table.notes)
+
+
+def render(table: Table, style: str, digits: int | None, width: int | None = None) -> str:
+    if style == "table":
+        return as_text(table, digits, width)
+    return {"csv": as_csv, "json": as_json, "markdown": as_markdown}[style](table, digits)

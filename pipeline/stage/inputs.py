@@ -1,0 +1,62 @@
+"""The files that a build reads, and how they are all staged."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from pipeline.core import resources
+from pipeline.core.errors import ReferenceDataError
+from pipeline.core.output import Output
+from pipeline.core.progress import Progress
+from pipeline.core.scratch import scratch
+from pipeline.core.workspace import CALIBRATION, REFERENCE_TABLES, Workspace
+from pipeline.stage import cache, workers
+from pipeline.stage.published import VOCABULARY_TABLES, with_settings
+from pipeline.stage.scan import RawFile, digest, scan
+
+
+class Inputs:
+    """The files to build from, with the reference tables of `workspace` or else the packaged ones."""
+
+    def __init__(self, workspace: Workspace | None, files: list[RawFile]) -> None:
+        def find(name: str) -> RawFile:
+            path = workspace.reference(name) if workspace else resources.REFERENCE / name
+            if path.is_dir():
+                raise ReferenceDataError(f"{path} is a folder, but should be a file.")
+            return next(scan(str(path.absolute()), f"reference/{name}"))
+
+        self.reference = [find(name) for name in REFERENCE_TABLES]
+        self.calibration = find(CALIBRATION)
+        known = {file.name for file in (*self.reference, self.calibration)}
+        self.files = with_settings([f for f in files if f.area != "reference" or f.name not in known], self.reference)
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.files) > 1000 or sum(file.size for file in self.files) > 10**8
+
+    def fingerprint(self, *options: object) -> str:
+        code = cache.code_version(resources.PACKAGE, resources.SQL)
+        return digest(code, options, [file.stamp for file in (*self.reference, self.calibration, *self.files)])
+
+
+def stage_inputs(
+    inputs: Inputs, staged: Output, reuse: Path | None, scheduler: str | None, progress: Progress,
+    meanwhile: Callable[[], object],
+) -> list[cache.Batch]:  # fmt: skip
+    """Stages whatever `reuse` doesn't hold already. Each finished batch is kept, even if the build then dies."""
+    with scratch(staged.folder) as folder:
+        done, new = cache.plan(inputs.files, inputs.reference, folder, reuse)
+        ours, n_files = staged.files(), sum(len(batch.files) for batch in new)
+
+        def stage(batches: list[cache.Batch]) -> None:
+            for batch in workers.stage_all(batches, scheduler, meanwhile):
+                staged.add(folder, [path.name for path in (*batch.outputs(), batch.receipt)], ours)
+                done.append(batch._replace(folder=str(staged.folder)))
+                progress.advance("Reading", len(batch.files), n_files)
+
+        progress.advance("Reading", 0, n_files)
+        stage([batch for batch in new if batch.files[0].area != "reported"])
+        known = tuple(
+            str(path) for batch in done for path in batch.outputs() if cache.table_of(path) in VOCABULARY_TABLES
+        )
+        stage([batch._replace(vocabulary=known) for batch in new if batch.files[0].area == "reported"])
+    return sorted(done, key=lambda batch: batch.files[0].name)

@@ -1,0 +1,23 @@
+-- One row per flag that a row of a board can carry. No flag costs a row its rank.
+--
+-- key: flag
+-- flag: The flag, as in mart_bracket.
+-- letter: How the terminal shows it.
+-- meaning: What it says about the row.
+select flag, letter, meaning, position
+from (
+    values
+    (1, 'typed', 'T', 'typed in, not read from a results file'),
+    (2, 'unconfirmed', 'U', 'published, and not checked against the lab''s own source'),
+    (3, 'off_protocol', 'O', 'another metric, filter or shot count, or a chat template'),
+    (4, 'conflicting_runs', 'C', 'its runs disagree, so one is probably broken'),
+    (5, 'partial', 'P', 'has a partial score, which is not counted'),
+    (6, 'model_from_folder', 'F', 'named after its path'),
+    (7, 'integrity_count', '!', 'no whole number of items gives a score'),
+    (8, 'integrity_stderr', '!', 'a standard error doesn''t fit its score'),
+    (9, 'integrity_group', '!', 'a group isn''t its members'' mean'),
+    (10, 'integrity_size', '!', 'an item count isn''t the benchmark''s'),
+    (11, 'integrity_duplicate', '!', 'another model has the same scores'),
+    (12, 'integrity_samples', '!', 'its samples give another score')
+) as flags (position, flag, letter, meaning)
+order by position

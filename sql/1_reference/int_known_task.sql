@@ -1,0 +1,18 @@
+-- One row per task that some recipe names.
+with recipes as (
+    select *, role <> 'member' and bool_or(role = 'member') over (partition by floor_set, benchmark) as is_group
+    from dim_recipe
+)
+
+select
+    task,
+    arg_min(benchmark, (not is_general, position)) as benchmark,
+    arg_min(n_items, position) as n_items,
+    arg_min(n_shot, position) filter (is_general) as default_shots,
+    arg_min(kind, position) as metric_kind,
+    bool_or(is_general) as is_general,
+    bool_or(is_group) as is_group,
+    bool_and(role = 'member') as is_member
+from recipes
+left join ref_metrics using (metric)
+group by task

@@ -1,0 +1,33 @@
+-- One row per task that can supply a benchmark. Besides the recipes' own rows, a score under the benchmark's
+-- very name serves: always if it is typed, and off protocol if a run of a general set has nothing better.
+--
+-- key: floor_set, benchmark, task, metric
+-- role: whole, member or fallback.
+-- n_items: The task's full size.
+-- fixed_weight: The member's weight; null where it is the number of items.
+-- is_typed_only: Whether only a typed score may use this row.
+-- n_parts: How many members make the benchmark; 1 for a whole or a fallback.
+-- takes_other_metric: Whether another metric that counts items may stand in, off protocol.
+with recipes as (
+    select
+        floor_set, benchmark, task, role, metric, filter, n_shot, n_items, fixed_weight, chance, clamp, position,
+        false as is_typed_only
+    from dim_recipe
+    union all by name
+    select
+        floor_set, benchmark, benchmark as task, 'fallback' as role, metric, filter, n_shot, 1 as fixed_weight, clamp,
+        position + (select max(position) from dim_recipe) as position,
+        not is_general as is_typed_only
+    from int_protocol
+    anti join (select floor_set, benchmark from dim_recipe where task = benchmark) using (floor_set, benchmark)
+)
+
+select
+    floor_set, benchmark, task, role, metric, filter, n_shot, n_items, fixed_weight, chance, clamp, position,
+    is_typed_only,
+    if(role = 'member', count(*) over (partition by floor_set, benchmark, role), 1) as n_parts,
+    -- Where a recipe averages two metrics of one task, neither can stand in for the other.
+    kinds.kind in ('binary', 'share') and count(*) over (partition by floor_set, benchmark, task) = 1
+        as takes_other_metric
+from recipes
+left join ref_metrics as kinds using (metric)

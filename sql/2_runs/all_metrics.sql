@@ -1,0 +1,21 @@
+-- One row per number of every run, with whose it is and today's names for it. Most of these are on no board.
+--
+-- published_as: view
+-- kind: results, console or typed.
+-- value: The number as written. The harness writes accuracies as fractions; a typed one is in percent.
+-- stderr: Its standard error as written; null where there is none.
+-- written_task: The task as the file spells it.
+-- date: When it ran.
+select
+    entry_id, model, checkpoint,
+    canonical_task as task, canonical_metric as metric, canonical_filter as filter,
+    value, stderr, n_shot, n_samples, numbers.task as written_task, kind, date, run_id, dim_run.source_file
+from (
+    select
+        run_id, task, canonical_task, canonical_metric, canonical_filter, value, stderr, n_shot_used as n_shot, n_samples
+    from fct_metric
+    union all
+    select run_id, task, canonical_task, canonical_metric, canonical_filter, value, stderr, n_shot, null
+    from fct_typed_score
+) as numbers
+inner join dim_run using (run_id)

@@ -1,0 +1,42 @@
+-- One row per run: a results file, one table of a log, or the typed scores of a submission.
+--
+-- key: run_id
+-- references: entry_id -> dim_entry
+-- run_id: A stable id, made from the file's path and the run's place in it.
+-- run_no: The run's place in its file, from 1.
+-- kind: results, console or typed.
+-- model_source: What named the model: submission, file, header (another table's in the same log) or folder.
+-- date: When it ran: the file's own time (UTC), else the submission's date, else the time in the file's name.
+-- backend: The harness back end, such as hf.
+-- model_args: The model arguments as JSON, with secrets redacted.
+-- item_limit: The run's --limit.
+-- has_chat_template: Whether a chat template was applied; null if unknown.
+-- command_shots: The command's --num_fewshot, which stands in where the results record no shots.
+-- harness_repo: The repository that holds the commit, if it is in a fork.
+-- submission_file: The nearest submission.toml.
+-- not_reproducible: What is missing, where it is not reproducible.
+-- fault_codes: The same as codes: no_command, wrong_command, no_harness_commit.
+select
+    run_id, source_file, run_no, kind,
+    entry_id_of(model, checkpoint) as entry_id,
+    model, checkpoint, model_source, date, backend, model_args,
+    if(records_limit, int_run.item_limit, int_command.item_limit) as item_limit,
+    coalesce(int_run.has_chat_template, int_command.has_chat_template) as has_chat_template,
+    command,
+    int_command.n_shot as command_shots,
+    harness_commit, harness_repo, source_url, submission_file,
+    -- int_command compares each command with its results, in pipeline/marts/python/commands.py.
+    command is not null and int_command.fault is null and harness_commit is not null as is_reproducible,
+    nullif(concat_ws(
+        ' and ',
+        if(command is null, 'no command', 'not the exact command (' || int_command.fault || ')'),
+        if(harness_commit is null, 'no harness commit', null)
+    ), '') as not_reproducible,
+    codes([
+        if(command is null, 'no_command', null),
+        if(int_command.fault is null, null, 'wrong_command'),
+        if(harness_commit is null, 'no_harness_commit', null)
+    ]) as fault_codes
+from int_run
+left join int_command using (run_id)
+order by source_file, run_no

@@ -1,0 +1,68 @@
+-- One row per samples log, filter and metric: the log's items, totalled. The items are in marts/fct_item/.
+--
+-- key: source_file, logged_filter, metric
+-- references: source_file -> dim_log
+-- metric: The metric as logged.
+-- logged_filter: The filter as in the item files: #1, #2 where only the order tells filters apart.
+-- n_items: How many items have a value.
+-- value: Their mean.
+-- run_value: The same score in the run's results file.
+-- run_items: How many items the results file says were scored.
+-- is_verified: Whether the two agree; null where there is no run, the metric is not a plain mean, or the log
+--     agrees but is short of items.
+with totals as (
+    select
+        totals.* exclude (filter),
+        dim_log.* exclude (source_file),
+        total / n_items as mean,
+        totals.filter as logged_filter,
+        max(filter_no) over (partition by source_file) as n_filters
+    from stg_item_total as totals
+    inner join dim_log using (source_file)
+),
+
+reported as (
+    -- Filters are logged in the order of the results' keys, unless someone has sorted those.
+    select
+        *,
+        row_number() over (partition by run_id, task, written_metric order by is_lenient(filter), position)
+            as filter_no
+    from int_named
+    where run_id in (select run_id from dim_log)
+)
+
+select
+    source_file,
+    totals.run_id,
+    entry_id,
+    model,
+    checkpoint,
+    totals.task,
+    case
+        when reported.filter is not null then reported.filter
+        when totals.filter_no is null then logged_filter
+        when n_filters = 1 then 'none'
+        when n_filters = len(facts.filters) then facts.filters[totals.filter_no]
+        else 'filter-' || totals.filter_no
+    end as filter,
+    logged_filter,
+    totals.metric,
+    totals.n_items,
+    mean as value,
+    reported.value as run_value,
+    reported.n_samples as run_items,
+    case
+        when not coalesce(reported.is_binary or reported.metric = 'acc', false) then null
+        when least(abs(mean - reported.value), abs(100 * mean - reported.value)) > 1e-6 then false
+        when coalesce(reported.n_samples = totals.n_items, true) then true
+    end as is_verified
+from totals
+left join int_task_fact as facts on facts.task = totals.task
+left join reported
+    on reported.run_id = totals.run_id
+    and reported.task = totals.task
+    and reported.written_metric = totals.metric
+    and (reported.filter_no = totals.filter_no or reported.written_filter = logged_filter)
+-- A file may spell one task in two ways.
+qualify row_number() over (partition by source_file, logged_filter, totals.metric order by position, reported.value) = 1
+order by source_file, logged_filter, totals.metric

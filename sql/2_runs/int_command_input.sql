@@ -1,0 +1,43 @@
+-- One row per run that has a command, with all that the command is compared against.
+with names_of_task as (
+    select task, list(distinct benchmark) as names from dim_recipe group by task
+    union all
+    select benchmark, list(distinct task) from dim_recipe where role <> 'member' group by benchmark
+),
+
+tasks as (
+    select distinct
+        run_id,
+        task,
+        [task, written_task, parent, root] || coalesce(string_split(int_named.tags, ','), []) || coalesce(related.names, [])
+            || coalesce(facts.tags, []) as names,
+        n_shot,
+        known.default_shots,
+        facts.pinned_shots,
+        facts.family,
+        is_known,
+        int_named.is_group or (is_known_group and not is_typed) as is_group
+    from int_named
+    left join int_known_task as known using (task)
+    left join int_task_fact as facts using (task)
+    left join (select task, list_sort(flatten(list(names))) as names from names_of_task group by task) as related
+        using (task)
+    where run_id in (select run_id from int_run where command is not null)
+)
+
+select
+    run_id,
+    source_file,
+    command,
+    unaliased_model,
+    checkpoint,
+    own_model,
+    backend,
+    model_args,
+    settings,
+    has_chat_template,
+    coalesce(listed.tasks, []) as tasks
+from int_run
+left join (select run_id, list(tasks order by task, n_shot) as tasks from tasks group by run_id) as listed
+    using (run_id)
+where command is not null

@@ -1,0 +1,33 @@
+-- One row per number of a run, with all that scoring needs to know about it. Scoring starts here.
+--
+-- built_as: view
+-- position: Its place in the run.
+-- stderr: Its standard error as written.
+-- n_shot: The shots that it ran with, else those of the command.
+-- item_limit: The run's --limit.
+-- is_unlabelled: Whether it was scored on a split that has no labels.
+-- has_high_floor: Whether guessing earns 20% or more.
+with verified as (
+    select run_id, task, metric, filter, bool_and(is_verified) as is_verified
+    from fct_item_total
+    group by run_id, task, metric, filter
+),
+
+scored_groups as (
+    select distinct run_id, task as group_task from int_named where is_group
+)
+
+select
+    numbers.run_id, position, task, metric, filter, unit, value, stderr,
+    coalesce(n_shot, command_shots) as n_shot,
+    n_samples, n_available, n_items, item_limit, is_typed, is_binary, is_known, is_group, is_known_group, n_members,
+    coalesce(starts_with(test_split, unlabelled_split), false) as is_unlabelled,
+    has_high_floor,
+    coalesce(is_verified, false) as is_verified,
+    -- A subtask is not listed beside its group, unless it has a floor.
+    may_be_extra and (has_floor or not (is_in_general_recipe or (may_be_member and group_task is not null))) as is_extra,
+    part_of, metric_order, decimals, parent, n_leaves, version
+from int_named as numbers
+inner join dim_run using (run_id)
+left join verified using (run_id, task, metric, filter)
+left join scored_groups on scored_groups.run_id = numbers.run_id and group_task = lower(parent)

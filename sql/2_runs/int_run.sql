@@ -1,0 +1,16 @@
+-- One row per run that isn't excluded, with what its submission adds.
+select
+    run_id, runs.source_file, run_no, kind, name_stamp,
+    owners.model, owners.checkpoint, unaliased_model,
+    if(submitted.model is null, runs.model_source, 'submission') as model_source,
+    if(runs.model_source = 'file', runs.model, null) as own_model,
+    backend, model_args, settings, item_limit, records_limit, has_chat_template, harness_version,
+    submission_file, architecture, command, harness_repo, source_url,
+    submitted.params as submitted_params,
+    runs.params as recorded_params,
+    -- A dev version stands for many commits, and git_hash is of whatever repository the run started in.
+    coalesce(submitted.harness_commit, if(is_released, harness_version, null)) as harness_commit,
+    coalesce(runs.run_at, submitted.date, runs.named_at) as date
+from stg_run as runs
+inner join int_owner as owners using (run_id)
+left join int_submitted as submitted on submitted.source_file = runs.source_file

@@ -1,0 +1,91 @@
+-- One row per model that has a score, a log, a price or a line of its own in models.csv.
+--
+-- key: model
+-- alias_list: aliases as a list.
+with models as (
+    select model from int_run
+    union select model from dim_log
+    union select model from mart_reported
+    union select model from mart_price
+    union select model from ref_models where not regexp_matches(model, '[*?[]')
+),
+
+-- An adapter or a quantisation keeps its base's line.
+names as (
+    select model, lower(model) as lowered, lower(regexp_replace(model, '(\+| \().*', '')) as base from models
+),
+
+patterns as (
+    select line, lower(model) as pattern, regexp_extract(pattern, '^[^*?[\\]*') as start from ref_models
+),
+
+-- A name meets only the globs that start as it does, or each model would meet each line.
+matches as (
+    select model, line from names inner join patterns on lowered = pattern
+    union
+    select model, line from names inner join patterns on base = pattern
+    union
+    select model, line
+    from (select *, base[:n] as start from names, (select distinct length(start) as n from patterns where start <> pattern))
+    inner join (from patterns where start <> pattern) using (start)
+    where base glob pattern
+),
+
+-- An exact name beats a glob, and a longer glob a shorter one.
+lines as (
+    select
+        matches.model,
+        ref_models.* exclude (model),
+        (matches.model = ref_models.model, not regexp_matches(ref_models.model, '[*?[]'), length(ref_models.model), line)
+            as fit
+    from matches
+    inner join ref_models using (line)
+),
+
+-- arg_max passes over nulls, so each column comes from the best line that fills it.
+described as (
+    select
+        model,
+        arg_max(architecture, fit) as architecture,
+        arg_max(params, fit) as params,
+        arg_max(publisher, fit) as publisher,
+        max(aliases) filter (fit[1]) as aliases,
+        max(alias_list) filter (fit[1]) as alias_list,
+        arg_max(training_tokens, fit) as training_tokens,
+        arg_max(context_length, fit) as context_length,
+        arg_max(release_date, fit) as release_date,
+        arg_max(licence, fit) as licence,
+        arg_max(open, fit) as open,
+        arg_max(public, fit) as public,
+        arg_max(recommended_hardware, fit) as recommended_hardware
+    from lines
+    group by model
+),
+
+from_runs as (
+    select
+        model,
+        arg_max(architecture, (coalesce(date, '-infinity'), source_file)) as architecture,
+        max(submitted_params) as submitted_params,
+        max(recorded_params) as recorded_params
+    from int_run
+    group by model
+),
+
+from_tables as (
+    select model, max(params) as params from mart_reported group by model
+)
+
+select
+    model,
+    coalesce(from_runs.architecture, described.architecture) as architecture,
+    coalesce(submitted_params, described.params, recorded_params, from_tables.params) as params,
+    publisher, aliases, training_tokens, context_length, release_date, licence, open,
+    coalesce(public, true) as public,
+    recommended_hardware,
+    coalesce(alias_list, []) as alias_list
+from models
+left join described using (model)
+left join from_runs using (model)
+left join from_tables using (model)
+order by model

@@ -1,0 +1,42 @@
+-- One row per run, floor set and benchmark: the best way that the run has of making it.
+--
+-- key: run_id, floor_set, benchmark
+with members as (  -- only a group's members record its shots, its size and its items truly
+    select
+        run_id, floor_set, benchmark, max(n_shot) as member_shots, bool_or(is_cut) as has_cut_member,
+        bool_or(is_verified and n_found = n_parts and other_metric is null) as has_verified_members
+    from int_recipe_score
+    where role = 'member'
+    group by run_id, floor_set, benchmark
+)
+
+select
+    run_id, floor_set, benchmark, whole_task as task, unit, ways.metric, ways.filter, score, stderr_used,
+    if(has_stderr, stderr_used, null) as stderr,
+    own_normalized, if(stderr_used is null, null, own_stderr) as own_stderr, n_samples, n_found, ways.n_parts,
+    if(ways.role = 'whole', coalesce(member_shots, ways.n_shot), ways.n_shot) as shots_used,
+    is_cut or (ways.role = 'whole' and n_samples is null and has_cut_member is true) as is_cut,
+    is_verified or (ways.role = 'whole' and has_verified_members is true) as is_verified,
+    ways.role = 'fallback' as is_fallback,
+    recipes.metric as protocol_metric, recipes.filter as protocol_filter, recipes.n_shot as protocol_shots
+from int_recipe_score as ways
+inner join int_recipe as recipes using (floor_set, benchmark, position)
+left join members using (run_id, floor_set, benchmark)
+qualify row_number() over (
+    partition by run_id, floor_set, benchmark
+    order by
+        is_fallback, n_found < ways.n_parts, other_metric is not null, other_filter is not null,
+        shots_used is distinct from protocol_shots, ways.role = 'member', n_found desc, metric_order, position,
+        ways.filter, shots_used
+) = 1
+
+union all by name
+
+select  -- a task without a recipe is a benchmark by itself, on the first of its metrics in metrics.csv
+    run_id, 'extra' as floor_set, task as benchmark, task, unit, metric, filter, score, stderr_used, stderr, part_of,
+    n_scored as n_samples, 1 as n_found, 1 as n_parts, n_shot as shots_used, is_cut, is_verified
+from int_task_score
+where is_extra and fault_code is null
+qualify row_number() over (
+    partition by run_id, task order by metric_order, filter not in ('none', 'strict-match'), position
+) = 1

@@ -1,0 +1,42 @@
+-- One row per board, entry and benchmark: the chosen score off its chance floor, and whether it counts.
+--
+-- key: board, entry_id, benchmark
+with chosen as (
+    select
+        board, entry_id, scores.benchmark, scores.floor_set, preference, run_id, part_of, unit, score, stderr_used,
+        own_normalized, own_stderr, is_complete, is_reproducible, chance, clamp, needs_command, min_benchmarks
+    from dim_board
+    inner join int_board_benchmark as shown using (board)
+    inner join int_choice as scores on scores.floor_set = recipe_set and scores.benchmark = shown.benchmark
+    where is_chosen and if(run_id is null, takes_reported, takes_runs)
+    qualify row_number() over (partition by board, entry_id, scores.benchmark order by preference) = 1
+),
+
+wholes as (
+    select board, entry_id, benchmark as part_of, true as has_whole from chosen where chance is not null and is_complete
+),
+
+judged as (
+    select
+        chosen.*,
+        case
+            when unit = 'perplexity' then 'lower_is_better'
+            when chance is null then 'no_floor'
+            when unit <> 'percent' then 'not_percent'
+            when not is_complete then 'partial'
+            when has_whole then 'subtask'
+        end as uncountable,
+        -- Where enough scores are reproducible to rank the entry, the others stay out of its average.
+        needs_command and count(*) filter (uncountable is null and is_reproducible) over (partition by board, entry_id)
+            >= min_benchmarks as is_strict
+    from chosen
+    left join wholes using (board, entry_id, part_of)
+)
+
+select
+    board, entry_id, benchmark, floor_set, preference, run_id, chance, is_reproducible,
+    coalesce(own_normalized, if(unit = 'percent', clamp_if(clamp, normalize(score, chance)), null)) as normalized,
+    if(unit = 'percent', coalesce(own_stderr, normalize_points(stderr_used, chance)), null) as normalized_stderr,
+    coalesce(uncountable, if(is_strict and not is_reproducible, 'not_reproducible', null)) as reason_code,
+    reason_code is null as counted
+from judged

@@ -1,0 +1,29 @@
+-- One row per board and entry: its bracket, and its rank there or what it lacks for one.
+--
+-- key: board, entry_id
+with placed as (
+    select
+        averages.board, entry_id, avg, avg_stderr, n_benchmarks,
+        coalesce(own.bracket, any_kind.bracket) as bracket,
+        case
+            when coalesce(own.bracket, any_kind.bracket) is null
+                then [if(int_entry.architecture is null, 'unknown_architecture', 'no_bracket')]
+            when checkpoints = 'latest' and not is_latest then ['not_latest']
+            else codes([
+                if(n_benchmarks < min_benchmarks, 'too_few_benchmarks', null),
+                if(needs_command and n_reproducible < min_benchmarks and has_unreproducible_run, 'not_reproducible', null)
+            ])
+        end as reason_codes
+    from int_average as averages
+    inner join dim_board using (board)
+    inner join int_entry using (entry_id)
+    left join dim_bracket as own using (board, architecture)
+    left join dim_bracket as any_kind on any_kind.board = averages.board and any_kind.architecture = '*'
+)
+
+select
+    board, entry_id, bracket, avg, avg_stderr, n_benchmarks, reason_codes,
+    case when bracket is null then 'ineligible' when len(reason_codes) = 0 then 'ranked' else 'unranked' end as status,
+    -- Averages that are equal to nine decimals share a rank: 1, 1, 3.
+    if(status = 'ranked', rank() over (partition by board, bracket, status order by round(avg, 9) desc), null) as rank
+from placed

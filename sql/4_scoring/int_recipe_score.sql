@@ -1,0 +1,35 @@
+-- One row per run, floor set, benchmark and way of making it: from one task, or as a weighted mean of its members.
+-- Members must share their shots, metric and filter.
+with parts as (
+    select
+        run_id, floor_set, benchmark, role, n_parts, scores.n_shot, scores.metric, scores.filter, unit, metric_order,
+        score, stderr, stderr_used, n_scored, is_cut, is_verified, is_typed, decimals, chance, clamp, recipes.position,
+        if(role = 'member', null, task) as whole_task,
+        nullif(scores.metric, recipes.metric) as other_metric,
+        nullif(scores.filter, recipes.filter) as other_filter,
+        member_weight(fixed_weight, coalesce(n_samples, recipes.n_items)) as weight
+    from int_task_score as scores
+    inner join int_recipe as recipes using (task)
+    where fault_code is null
+        and (is_typed or not is_typed_only)
+        and (scores.metric is null or scores.metric = recipes.metric or (takes_other_metric and is_binary))
+)
+
+select
+    run_id, floor_set, benchmark, whole_task, n_shot, other_metric, other_filter, n_parts,
+    if(bool_or(is_typed) and whole_task = benchmark, 'whole', parts.role) as role,
+    count(*) as n_found,
+    if(count(*) = 1, min(score), exact_sum(weight * score) / exact_sum(weight)) as score,
+    case
+        when count(*) = 1 then min(stderr_used)
+        when count(stderr_used) = count(*) then sqrt(exact_sum((weight * stderr_used) ** 2)) / exact_sum(weight)
+    end as stderr_used,
+    count(stderr) = count(*) as has_stderr,
+    -- Members with floors of their own are normalised before they are averaged.
+    exact_sum(weight * clamp_if(clamp, normalize(score, chance))) / exact_sum(weight) as own_normalized,
+    sqrt(exact_sum(normalize_points(weight * stderr_used, chance) ** 2)) / exact_sum(weight) as own_stderr,
+    sum(n_scored)::bigint as n_samples, bool_or(is_cut) as is_cut, bool_and(is_verified) as is_verified,
+    min(position) as position, max(decimals) as decimals, arg_min(unit, position) as unit,
+    arg_min(metric, position) as metric, arg_min(filter, position) as filter, arg_min(metric_order, position) as metric_order
+from parts
+group by run_id, floor_set, benchmark, parts.role, n_parts, whole_task, n_shot, other_metric, other_filter

@@ -1,0 +1,37 @@
+-- One row per group whose score is not the mean of its members'.
+with member_means as (
+    -- A file that lists a group's members: the harness weights them by items, or all alike, at either level.
+    select
+        run_id, lower(parent) as task, metric, filter,
+        count(*) as n_members,
+        count(*) = count(n_samples) as has_sizes,
+        exact_sum(value * n_samples) / sum(n_samples) as by_items,
+        [by_items, avg(value), sum(value * coalesce(n_leaves, 1)) / sum(coalesce(n_leaves, 1))] as means
+    from int_task_score
+    where parent is not null and is_binary
+    group by run_id, lower(parent), metric, filter
+),
+
+differing as (
+    select run_id, task as name, metric, score, if(score = value and value <> 0, 1, 100) * by_items as members_score
+    from (from int_task_score where n_members is not null)
+    inner join member_means using (run_id, task, metric, filter, n_members)
+    where has_sizes and list_min([abs(mean - value) for mean in means]) > 1e-6
+    union all
+    -- Any other file: a recipe knows the members.
+    select run_id, benchmark, metric, whole.score, members.score
+    from (from int_recipe_score where role = 'whole') as whole
+    inner join (from int_recipe_score where role = 'member') as members
+        using (run_id, floor_set, benchmark, metric, filter)
+    where members.n_found = members.n_parts
+        and not members.is_cut
+        and abs(whole.score - members.score) > coalesce(200 * 10 ** -whole.decimals, 1e-4)
+        -- A table without its header may be of a limited run, whose members have other sizes.
+        and (whole.decimals is null or whole.has_stderr)
+)
+
+select
+    run_id,
+    'integrity_group' as code,
+    format('{} {} is {:.6g}, but its members give {:.6g}', name, metric, score, members_score) as seen
+from differing

@@ -1,0 +1,63 @@
+-- One row per benchmark that has a floor, a card or a score.
+--
+-- key: benchmark
+-- name: The name to show.
+-- lower_is_better: Whether a lower score is the better one.
+-- description: What it measures: the card's summary, else that of benchmarks.csv.
+-- authors: Who made it.
+-- paper: The paper's title.
+-- paper_url: Where the paper is.
+-- licence: The data set's licence.
+-- size: The number of items: the card's, which may count all splits, else the recipe's.
+-- harness_names: What the harness calls it.
+-- lineage: Its family, predecessor, successors and variants.
+-- contamination_risk: How likely it is to be in training data, says the card.
+-- saturation: Whether the best models have used it up, says the card.
+-- sources: The card's sources, separated by spaces.
+-- random_baseline: The card's random baseline. It is never used as a floor.
+-- card_file: The card, relative to raw/.
+with cards as (
+    select *
+    from stg_card
+    qualify row_number() over (partition by benchmark order by source_file) = 1
+),
+
+benchmarks as (
+    select benchmark, min(unit) as unit
+    from (
+        select benchmark, null as unit from dim_chance_floor
+        union all select benchmark, null from cards
+        union all select distinct benchmark, unit from int_choice
+        union all select distinct benchmark, unit from mart_reported
+    )
+    group by benchmark
+),
+
+recipes as (
+    select
+        benchmark,
+        int_protocol.n_items as size,
+        coalesce(min(task) filter (role = 'whole'), string_agg(task, ', ' order by task)) as harness_names
+    from int_protocol
+    inner join dim_recipe using (floor_set, benchmark)
+    where is_default
+    group by benchmark, int_protocol.n_items
+)
+
+select
+    benchmark,
+    coalesce(listed.name, cards.name, labels.label, benchmark) as name,
+    coalesce(listed.unit, benchmarks.unit, 'percent') as unit,
+    coalesce(listed.unit, benchmarks.unit, 'percent') = 'perplexity' as lower_is_better,
+    coalesce(cards.description, listed.description) as description,
+    authors, paper, paper_url, licence,
+    coalesce(cards.size, recipes.size) as size,
+    coalesce(cards.harness_names, recipes.harness_names) as harness_names,
+    lineage, contamination_risk, saturation, sources, random_baseline,
+    cards.source_file as card_file
+from benchmarks
+left join ref_benchmarks as listed using (benchmark)
+left join cards using (benchmark)
+left join recipes using (benchmark)
+left join (select benchmark, min(label) as label from mart_reported group by benchmark) as labels using (benchmark)
+order by benchmark

@@ -1,0 +1,20 @@
+-- One row per entry: a model at a checkpoint.
+--
+-- key: entry_id
+-- references: model -> dim_model
+-- is_latest: Whether this is the model's latest checkpoint: one without a step, else the highest step.
+-- run_flags: The flags that the entry's runs carry onto every board of runs.
+with flags as (
+    select entry_id, list_sort(list(distinct flag)) as run_flags
+    from (
+        select entry_id, code as flag from int_integrity inner join dim_run using (run_id)
+        union all
+        select entry_id, 'model_from_folder' from dim_run where model_source = 'folder'
+    )
+    group by entry_id
+)
+
+select entry_id, model, checkpoint, architecture, params, is_latest, coalesce(run_flags, []) as run_flags
+from int_entry
+left join flags using (entry_id)
+order by model, checkpoint

@@ -1,0 +1,74 @@
+-- One row per candidate score, chosen or not. A run gives one for each floor set, as their recipes differ.
+--
+-- key: score_id
+-- references: entry_id -> dim_entry, run_id -> dim_run
+-- score_id: An id for the row.
+-- floor_set: The set whose recipe made the score; extra where there is no recipe.
+-- n_samples: How many items were scored.
+-- incomplete: Why the score is only partial; null where it is complete.
+-- date: When it ran, or was published.
+-- reason: Why it was not chosen, or is only partial.
+-- is_conflicting: Whether runs on this same protocol are over three standard errors apart.
+with described as (
+    select
+        run_id as source_id, floor_set, benchmark, model, checkpoint, stderr, metric, filter, n_samples, is_verified,
+        shots_used as n_shot, shots_used || '-shot' as shots, kind as source_kind, source_file, source_url,
+        task, n_found, n_parts, protocol_metric, protocol_filter, protocol_shots
+    from int_benchmark_score
+    inner join dim_run using (run_id)
+    union all by name
+    select
+        -reported_id as source_id, floor_set, scores.benchmark, model, label, scores.stderr, scores.metric,
+        false as is_verified, scores.n_shot, shots, source_type as source_kind, scores.source_file, source_url,
+        protocol_metric, protocol_shots
+    from int_published_score as scores
+    inner join mart_reported using (reported_id)
+),
+
+choices as (
+    select
+        own.*,
+        coalesce(own.run_id, -own.reported_id) as source_id,
+        case
+            when own.is_reproducible < best.is_reproducible then 'reproducible'
+            when own.on_protocol is distinct from best.on_protocol then 'protocol'
+            when own.date is distinct from best.date then 'date'
+        end as lost_on
+    from int_choice as own
+    inner join (from int_choice where is_chosen) as best using (entry_id, floor_set, benchmark)
+    where (own.run_id is null) = (best.run_id is null)
+)
+
+select
+    hash(concat_ws(' ', source_id, floor_set, benchmark)) as score_id,
+    choices.entry_id, model, checkpoint, floor_set, benchmark, part_of, label, score, unit, stderr, stderr_used,
+    own_normalized, own_stderr, metric, filter, n_shot, shots, n_samples,
+    case
+        when n_found < n_parts then format('incomplete: {} of {} tasks', n_found, n_parts)
+        when not is_complete then 'partial run: cut by --limit'
+    end as incomplete,
+    on_protocol,
+    nullif(concat_ws(
+        ', ',
+        if('task' in protocol_codes, 'the row ' || task || ' in place of the recipe''s tasks', null),
+        if('variant' in protocol_codes, 'the variant ' || label, null),
+        if('metric' in protocol_codes, metric || ' in place of ' || protocol_metric, null),
+        if('filter' in protocol_codes, filter || ' in place of ' || protocol_filter, null),
+        if('shots' in protocol_codes, shots || ' in place of ' || protocol_shots || '-shot', null),
+        if('chat_template' in protocol_codes, 'a chat template', null)
+    ), '') as protocol_note,
+    is_reproducible, is_verified, date, preference, is_chosen,
+    case
+        when not is_complete then incomplete
+        when is_chosen then null
+        when lost_on = 'reproducible' then 'another run is reproducible'
+        when lost_on = 'protocol' and not on_protocol then 'off protocol: ' || protocol_note
+        when lost_on = 'protocol' then 'another score is known to be on protocol'
+        when lost_on = 'date' then 'another score is more recent'
+        else 'an equally good score comes first by path'
+    end as reason,
+    int_conflict.entry_id is not null as is_conflicting,
+    source_kind, source_file, source_url, run_id, reported_id, is_complete, protocol_codes
+from choices
+inner join described using (source_id, floor_set, benchmark)
+left join int_conflict using (run_id, floor_set, benchmark)

@@ -1,0 +1,24 @@
+-- One row per current published number whose model also has a run of that benchmark.
+--
+-- references: entry_id -> dim_entry
+-- run_score: The chosen run's score.
+-- reported_score: The published score.
+-- gap: reported_score − run_score.
+-- run_shots: The run's shots. A gap between different shot counts says little.
+-- reported_shots: The published number's shots.
+-- run_file: The run's file, relative to raw/.
+select
+    runs.entry_id, model, checkpoint, benchmark, reported.label,
+    runs.score as run_score,
+    reported.score as reported_score,
+    reported.score - runs.score as gap,
+    runs.shots as run_shots,
+    reported.shots as reported_shots,
+    runs.source_file as run_file,
+    reported.source_file,
+    reported.source_url
+from mart_reported as reported
+inner join fct_score as runs using (model, benchmark, unit)
+where is_current and not is_normalized and held_back is null
+    and is_chosen and run_id is not null and is_complete and is_general_set(floor_set)
+order by model, checkpoint, benchmark, reported.reported_id, floor_set

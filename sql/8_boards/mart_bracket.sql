@@ -1,0 +1,85 @@
+-- One row per board and entry, and one for each family that a board still awaits.
+--
+-- key: board, entry_id
+-- references: board -> dim_board
+-- reason: What is missing, where the row has no rank.
+-- flags: What a reader should know, separated by commas; empty where there is nothing.
+-- rank_low: The best rank within the 95% interval.
+-- rank_high: The worst rank within it.
+-- common_avg: The average over the benchmarks that every ranked row of the bracket has; null with fewer than two.
+-- fair_avg: An estimate of the average over all the benchmarks in mart_fair_benchmark.
+-- fair_low: The lower end of its 95% interval.
+-- fair_high: The upper end.
+-- n_estimated: How many of fair_avg's benchmarks are estimates.
+-- fair_reason: Why there is no fair_avg.
+-- flag_codes: The flags as a list. dim_flag explains them.
+-- fault_codes: Where it is not reproducible, what its run lacks, as in dim_run.
+-- position: The row's place, in the order of the boards, brackets and ranks.
+with entries as (
+    select
+        board, bracket, rank, entry_id, dim_entry.model, dim_entry.checkpoint, architecture, params, avg, avg_stderr,
+        n_benchmarks, status, reason_codes, flag_codes,
+        if('not_reproducible' in reason_codes, runs.fault_codes, []) as fault_codes,
+        nullif(concat_ws(
+            '; ',
+            if('unknown_architecture' in reason_codes, 'the architecture is unknown', null),
+            if('no_bracket' in reason_codes, 'no bracket takes a ' || architecture, null),
+            if('not_latest' in reason_codes, 'not the latest checkpoint', null),
+            if('too_few_benchmarks' in reason_codes,
+                format('needs {} counted benchmarks, has {}', min_benchmarks, n_benchmarks), null),
+            if('too_few_benchmarks' in reason_codes and 'partial' in flag_codes, 'partial scores do not count', null),
+            if('not_reproducible' in reason_codes, not_reproducible, null)
+        ), '') as reason,
+        rank_low, rank_high, common_avg, fair_avg, fair_low, fair_high, n_estimated,
+        case
+            when fair_avg is not null then null
+            when board in (select board from mart_fair_benchmark)
+                then 'needs two counted benchmarks among those with enough data'
+            else 'too few entries on this board share benchmarks to estimate from'
+        end as fair_reason
+    from int_rank
+    inner join dim_board using (board)
+    inner join dim_entry using (entry_id)
+    inner join int_flag using (board, entry_id)
+    left join (select run_id, fault_codes, not_reproducible from dim_run) as runs on runs.run_id = faulty_run_id
+    left join int_rank_interval using (board, entry_id)
+    left join int_common_avg using (board, entry_id)
+    left join int_fair_avg using (board, entry_id)
+),
+
+arrived as (
+    select board, name
+    from (select board, bracket, name, unnest(pattern_list) as pattern from dim_placeholder)
+    inner join entries using (board, bracket)
+    where lower(model) glob pattern
+),
+
+placeholders as (
+    select
+        board,
+        bracket,
+        entry_id_of(name, chr(10) || 'placeholder') as entry_id,
+        name as model,
+        0 as n_benchmarks,
+        'placeholder' as status,
+        'awaiting results' || coalesce(' (' || publisher || ')', '') as reason,
+        ['awaiting_results'] as reason_codes,
+        []::varchar[] as flag_codes,
+        []::varchar[] as fault_codes,
+        'has no scores' as fair_reason
+    from dim_placeholder
+    anti join arrived using (board, name)
+)
+
+select
+    board, bracket, rank, entry_id, model, checkpoint, architecture, params, avg, n_benchmarks, status, reason,
+    coalesce(array_to_string(flag_codes, ', '), '') as flags,
+    avg_stderr, rank_low, rank_high, common_avg, fair_avg, fair_low, fair_high, n_estimated, fair_reason,
+    reason_codes, fault_codes, flag_codes,
+    row_number() over (
+        order by dim_board.position, bracket_no, rank, status = 'placeholder', avg desc nulls last, model, checkpoint
+    ) as position
+from (from entries union all by name from placeholders)
+inner join dim_board using (board)
+left join (select distinct board, bracket, position as bracket_no from dim_bracket) using (board, bracket)
+order by position

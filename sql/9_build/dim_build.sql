@@ -1,0 +1,38 @@
+-- One row: what made this database.
+--
+-- version: floorboard's version.
+-- input_hash: A hash of the rows read from raw/. Equal inputs give an equal hash, whenever and wherever built.
+-- n_runs: How many runs were used.
+-- n_logs: How many samples logs were used.
+-- n_reported: How many published numbers were used.
+-- format: The format of the marts, which goes up when floorboard's own commands need new columns.
+select
+    floorboard_version() as version,
+    md5(coalesce(sum(row_hash), 0)::varchar) as input_hash,
+    (select count(*) from dim_run) as n_runs,
+    (select count(*) from dim_log) as n_logs,
+    (select count(*) from mart_reported) as n_reported,
+    marts_format() as format
+from (
+    select hash(t) as row_hash from stg_metric as t
+    union all select hash(t) from stg_run as t
+    union all select hash(t) from stg_submission as t
+    union all select hash(t) from stg_typed_score as t
+    union all select hash(t) from stg_item_total as t
+    union all select hash(t) from stg_log as t
+    union all select hash(t) from stg_reported as t
+    union all select hash(t) from stg_card as t
+    union all select hash(t) from stg_problem as t
+    union all select hash(t) from ref_chance_floors as t
+    union all select hash(t) from ref_recipes as t
+    union all select hash(t) from ref_task_aliases as t
+    union all select hash(t) from ref_metrics as t
+    union all select hash(t) from ref_tasks as t
+    union all select hash(t) from ref_benchmarks as t
+    union all select hash(t) from ref_models as t
+    union all select hash(t) from ref_prices as t
+    union all select hash(t) from ref_boards as t
+    union all select hash(t) from ref_brackets as t
+    union all select hash(t) from ref_placeholders as t
+    union all select hash(t) from ref_settings as t
+)

@@ -1,0 +1,154 @@
+-- One row per problem that only shows once runs are joined to their submissions and to each other.
+with excluded as (
+    select source_file, 'info' as severity, 'excluded' as code, 'set aside by `exclude` in ' || excluded_by || '.'
+        as message
+    from int_submitted
+    where excluded_by is not null
+),
+
+unused_submissions as (
+    select source_file, 'warning', 'empty_submission',
+        'describes no results and types no scores. Put the results file beside it.'
+    from stg_submission
+    where folder not in (
+        select unnest([array_to_string(parts[:depth], '/') for depth in range(len(parts))])
+        from (
+            select distinct string_split(folder_of(source_file) || '/', '/') as parts
+            from int_submitted
+            where excluded_by is not null
+                or source_file in (select source_file from stg_run union all select source_file from stg_log)
+        )
+    )
+),
+
+guessed_names as (
+    select source_file, 'warning', 'model_from_folder',
+        format('names no model, so it is listed as {}, after its path. Set `model` in a submission.toml beside it.',
+            model)
+    from int_run
+    where model_source = 'folder'
+),
+
+merged_names as (
+    select min(submission_file), 'warning', 'several_models',
+        format('the one name {} covers runs of {} and {}. If they differ, give each its own.', model, min(own_model),
+            max(own_model))
+    from int_run
+    where model_source = 'submission'
+    group by model, checkpoint
+    having count(distinct own_model) > 1
+),
+
+architectures as (
+    select max(submission_file), 'warning', 'conflicting_architecture',
+        format('{} is submitted both as {} and as {}; the latest is used.', model, min(architecture), max(architecture))
+    from int_run
+    group by model
+    having count(distinct architecture) > 1
+),
+
+versions as (
+    select source_file, 'warning', 'harness_version',
+        format('was written by harness {}, but is submitted as {}.', harness_version, harness_commit)
+    from int_run
+    where harness_commit like '%.%' and ltrim(harness_commit, 'v') <> harness_version
+),
+
+faults as (
+    select source_file, 'error', 'invalid_score', concat_ws(' ', task, metric, case fault_code
+        when 'unlabelled_split' then 'is invalid: harness 0.4.0 scored it on a test split that has no labels. Run it again.'
+        when 'out_of_range' then format('is {}, expected 0 to 100. Check the number and its metric.', value)
+        when 'not_a_fraction' then format('is {}, expected 0 to 1. Is it a percentage?', value)
+        when 'not_a_percentage' then format('is {}, which looks like a fraction. Type it in percent.', value)
+    end)
+    from int_task_score
+    inner join int_run using (run_id)
+    where fault_code is not null
+),
+
+task_versions as (
+    select source_file, 'warning', 'task_version',
+        format(
+            'has few-shot {} below task version {:g}, whose stray space ruins scores: not comparable with later versions.',
+            coalesce(part_of, task), min_fewshot_version
+        )
+    from int_task_score
+    inner join (select task, min_fewshot_version from int_task_fact where min_fewshot_version is not null) using (task)
+    inner join int_run using (run_id)
+    where n_shot > 0 and try_cast(version as double) < min_fewshot_version
+    union all
+    select max(source_file), 'warning', 'task_version',
+        format('{} has runs of {} at task versions {} and {}, which are not comparable.', model, task, min(version),
+            max(version))
+    from int_task_score
+    inner join int_run using (run_id)
+    where parent is null and not is_group and try_cast(version as double) is not null
+    group by model, checkpoint, task, n_shot
+    having min(version) <> max(version)
+),
+
+integrity as (
+    select source_file, 'warning', code,
+        min(seen) || if(sum(n_seen) > 1, format(' (and {} more like it)', sum(n_seen) - 1), '') || '. '
+        || case code
+            when 'integrity_duplicate' then 'If they are one model, add an alias to models.csv.'
+            when 'integrity_size' then 'The run may have used a subset or another version of the data.'
+            when 'integrity_samples' then 'Check that the log is whole and of this run.'
+            else 'Check that the numbers are as the harness wrote them.'
+        end
+    from int_integrity
+    inner join int_run using (run_id)
+    group by source_file, code
+),
+
+conflicts as (
+    select arg_min(source_file, (benchmark, preference, floor_set)), 'warning', 'conflicting_runs',
+        format(
+            '{} has runs of {} on one protocol that are over three standard errors apart, so one is probably broken. '
+            || 'See `floorboard explain`, and exclude it.',
+            full_name(model, checkpoint), string_agg(distinct benchmark, ', ' order by benchmark)
+        )
+    from fct_score
+    where is_conflicting
+    group by model, checkpoint
+),
+
+unrecognised as (
+    select min(source_file), 'info', 'unrecognised_task',
+        format('{} has no recipe or floor, so it is shown as an extra benchmark. '
+            || 'A line in chance_floors.csv makes it count.', benchmark)
+    from fct_score
+    where floor_set = 'extra' and run_id is not null
+        and benchmark not in (select benchmark from dim_chance_floor union all select task from int_known_task)
+    group by benchmark
+),
+
+short_logs as (
+    select source_file, 'warning', 'incomplete_log',
+        format('has {} of its run''s {} items, so it verifies nothing. Copy the whole log.', min(n_items),
+            max(run_items))
+    from fct_item_total
+    where n_items < run_items and is_verified is null
+    group by source_file
+),
+
+lone_logs as (
+    select source_file, 'info', 'log_without_run',
+        'has no results file beside it, so its items are kept but give no score.'
+    from dim_log
+    where run_id is null
+)
+
+from excluded
+union from unused_submissions
+union from guessed_names
+union from merged_names
+union from architectures
+union from versions
+union from faults
+union from task_versions
+union from integrity
+union from conflicts
+union from unrecognised
+union from short_logs
+union from lone_logs

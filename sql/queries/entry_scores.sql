@@ -1,0 +1,18 @@
+-- The scores of the entry $2 on the board $1, each followed by the candidates that lost to it.
+with losers as (
+    select board, scores.*, command, harness_commit, false as counted
+    from fct_score as scores
+    inner join dim_board_benchmark as shown on recipe_set = scores.floor_set and shown.benchmark = scores.benchmark
+    inner join dim_board using (board)
+    left join dim_run using (run_id)
+    where board = $1 and scores.entry_id = $2 and not is_chosen and if(run_id is null, takes_reported, takes_runs)
+)
+
+select *
+from (
+    select *, true as is_used from mart_benchmark where board = $1 and entry_id = $2
+    union all by name
+    select *, false as is_used from losers
+)
+inner join (select benchmark, position from dim_board_benchmark where board = $1) using (benchmark)
+order by position, not is_used, preference
