@@ -56,7 +56,7 @@ def rank(
     """
     given = [*([paths] if isinstance(paths, str | os.PathLike) else paths), *more_paths]
     globs = [exclude] if isinstance(exclude, str) else exclude
-    with ranking(list(map(_path, given)), globs, board, None if out is None else _path(out)) as (marts, _):
+    with ranking(list(map(_path, given)), globs, [board], None if out is None else _path(out)) as (marts, _):
         return _board(marts, Choice(board, bracket, _names(benchmarks), common, _names(models), scores))
 
 

@@ -5,7 +5,7 @@ import importlib
 import json
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pipeline.core import locks, unlisted
 from pipeline.core.errors import DamagedStagingError
@@ -61,20 +61,29 @@ def build(
     return True
 
 
+class Wanted(NamedTuple):
+    tables: Collection[str]
+    boards: tuple[str, ...] = ()  # or all of them
+
+
 @contextlib.contextmanager
 def build_in_memory(
-    inputs: Inputs, temporary: Path, tables: Collection[str], reuse: Path | None, out: Path | None, progress: Progress
+    inputs: Inputs, temporary: Path, wanted: Wanted, reuse: Path | None, out: Path | None, progress: Progress
 ) -> Iterator["Database"]:
-    """Makes only what `tables` need, and writes nothing. With `out`, all the marts go there if the block ends well."""
+    """Makes only what is wanted, and writes nothing. With `out`, all the marts go there if the block ends well."""
     batches = stage_inputs(inputs, staged_output(temporary / "staged"), reuse, None, progress, _load_the_engine)
     from pipeline.marts.publish import publish
-    from pipeline.marts.run import run_steps
+    from pipeline.marts.run import for_boards, run_steps
     from pipeline.marts.steps import steps_for
 
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(marts_output(out).replacing()) if out else None
         db = stack.enter_context(_database(inputs, batches, temporary / "spill"))
-        publish(db, folder, False, progress) if folder else run_steps(db, steps_for(tables), progress)
+        if folder:
+            publish(db, folder, False, progress)
+        else:
+            steps = steps_for(wanted.tables)
+            run_steps(db, for_boards(steps, wanted.boards) if wanted.boards else steps, progress)
         yield db
 
 
@@ -94,7 +103,7 @@ def clean(workspace: Workspace, progress: Progress = SILENT) -> int:
 
 def _load_the_engine() -> None:
     """Imports what the marts need, while workers stage."""
-    for module in ("pipeline.marts.publish", "pipeline.stats.factors", "pyarrow", "pyarrow.dataset"):
+    for module in ("pipeline.marts.publish", "pipeline.stats.factors", "pyarrow"):
         importlib.import_module(module)
 
 

@@ -324,7 +324,7 @@ def test_a_cluster_forgets_each_finished_batch_so_that_a_lost_worker_costs_none(
     batches = [cache.Batch(str(space.root / "staged"), "", str(n), [file]) for n, file in enumerate(files)]
     options = {"n_workers": 1, "processes": False, "dashboard_address": None, "host": "127.0.0.1", "protocol": "tcp://"}
     with distributed.LocalCluster(**options) as cluster:
-        staging = workers.stage_all(batches, cluster.scheduler_address, lambda: None)
+        staging = workers.Stager(batches, cluster.scheduler_address).stage_all(batches, lambda: None)
         for _ in batches:
             next(staging)
         deadline = time.monotonic() + 30

@@ -2,11 +2,11 @@
 
 import contextlib
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pipeline.build import build, build_in_memory
+from pipeline.build import Wanted, build, build_in_memory
 from pipeline.core.errors import FloorboardError
 from pipeline.core.progress import SILENT, Progress
 from pipeline.core.scratch import scratch
@@ -39,7 +39,7 @@ def open_marts(place: Path, progress: Progress = SILENT, any_format: bool = Fals
 @contextlib.contextmanager
 def passing_marts(
     files: list[RawFile],
-    tables: Collection[str],
+    wanted: Wanted,
     workspace: Workspace | None = None,
     out: Path | None = None,
     progress: Progress = SILENT,
@@ -48,7 +48,7 @@ def passing_marts(
     reuse = workspace.staged.absolute() if workspace else None
     with (
         scratch(Path(tempfile.gettempdir()), is_private=True) as temporary,
-        build_in_memory(Inputs(workspace, files), temporary, tables, reuse, out, progress) as db,
+        build_in_memory(Inputs(workspace, files), temporary, wanted, reuse, out, progress) as db,
     ):
         from pipeline.analyse.marts import Marts
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from pipeline.analyse.opening import passing_marts
+from pipeline.build import Wanted
 from pipeline.core.errors import NoResultsError, NotFoundError
 from pipeline.core.output import MANIFEST
 from pipeline.core.progress import SILENT, Progress
@@ -26,9 +27,9 @@ class Ranking(NamedTuple):
 
 @contextlib.contextmanager
 def ranking(
-    paths: Sequence[Path], exclude: Sequence[str], board: str | None, out: Path | None, progress: Progress = SILENT
+    paths: Sequence[Path], exclude: Sequence[str], boards: Sequence[str], out: Path | None, progress: Progress = SILENT
 ) -> Iterator[Ranking]:
-    """The marts go to `out` only if the block ends well."""
+    """Only `boards` have rows, unless all are kept. The marts go to `out` only if the block ends well."""
     for path in paths:
         if not path.exists():
             raise NotFoundError(f"{path} does not exist.")
@@ -38,8 +39,8 @@ def ranking(
         names = {path.name for path in generated}
         found = [f for f in found if os.path.basename(f.path) not in names or Path(f.path).resolve() not in generated]
     files, unused = without(found, exclude)
-    tables = ("mart_hscore", "mart_problem") if board == "h-score" else _BOARD_TABLES
-    with passing_marts(files, tables, out=out, progress=progress) as marts:
+    tables = ("mart_hscore", "mart_problem") if "h-score" in boards else _BOARD_TABLES
+    with passing_marts(files, Wanted(tables, tuple(map(str.lower, boards))), out=out, progress=progress) as marts:
         require_runs(marts)
         yield Ranking(marts, unused)
 

@@ -1,6 +1,8 @@
 """The command line. Commands import what they need when they run, so that --help is instant."""
 
+import atexit
 import contextlib
+import gc
 import io
 import os
 import sys
@@ -71,6 +73,8 @@ def cli() -> None:
 def main() -> None:
     if sys.argv[1:2] not in (["record"], ["calibrate"]):  # record's command must see the user's own settings
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small: threads only cost start-up time
+    gc.set_threshold(200_000)  # looking for cycles is a tenth of the time that imports take
+    atexit.register(gc.freeze)  # and of the time that leaving takes
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             with contextlib.suppress(ValueError):

@@ -83,7 +83,7 @@ def rank(
     """
     from pipeline.analyse.ranking import ranking
 
-    with ranking(paths, exclude, chosen["board"], out, Bar()) as (marts, unused_globs):
+    with ranking(paths, exclude, [chosen["board"], "oll-v2"], out, Bar()) as (marts, unused_globs):
         from pipeline.analyse.query import count_problems, first_problems
         from pipeline.present.terminal import problem_summary
 

@@ -55,8 +55,9 @@ def command(model_id: str, workspace: Workspace, board: str | None) -> None:
     """Print a board's standard harness command for a model."""
     from pipeline.analyse.harness_command import TABLES, harness_commands
     from pipeline.analyse.opening import passing_marts
+    from pipeline.build import Wanted
 
-    with passing_marts([], TABLES, workspace) as marts:
+    with passing_marts([], Wanted(TABLES), workspace) as marts:
         click.echo("\n".join(harness_commands(marts, board, model_id)))
 
 
@@ -124,13 +125,14 @@ def check(path: Path, workspace: Workspace, board: str | None, style: str) -> No
     """
     from pipeline.analyse.opening import passing_marts
     from pipeline.analyse.verdict import TABLES, judge
+    from pipeline.build import Wanted
     from pipeline.present.verdict import verdict_table, verdict_text
     from pipeline.stage.loose import with_submission
 
     if not workspace.root.is_dir():
         raise FloorboardError(f"{workspace.root} does not exist.")
     files, own = with_submission(workspace, path)
-    with passing_marts(files, TABLES, workspace, progress=Bar()) as marts:
+    with passing_marts(files, Wanted(TABLES), workspace, progress=Bar()) as marts:
         verdict = judge(marts, board, own)
     if style in ("table", "markdown"):
         click.echo(verdict_text(verdict, is_markdown=style == "markdown"), nl=False)

@@ -54,3 +54,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
         by_tail = {name.rpartition("/")[2]: name for name in by_lower}
         close = [by_tail[tail] for tail in difflib.get_close_matches(word, by_tail, n=3)]
     return f" Did you mean {' or '.join(by_lower[name] for name in close)}?" if close else ""
+
+
+def unreadable(error: OSError) -> str:
+    return f"can't be read ({error.strerror or error}). Check its permissions, or where it links to."

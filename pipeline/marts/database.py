@@ -19,6 +19,7 @@ from pipeline.schema.declare import SQL_TYPES, Row, columns
 from pipeline.schema.reference import REFERENCE
 from pipeline.schema.staged import STAGED, Metric
 
+_SMALL_BYTES = 2**20
 INPUTS: dict[str, type[Row]] = {f"stg_{row.table}": row for row in STAGED} | {
     f"ref_{row.table}": row for row in REFERENCE
 }
@@ -68,7 +69,8 @@ class Database:
         """`values` has a list or an array for each column."""
         import pyarrow
 
-        self.connection.register("arrived", pyarrow.table(values))
+        # As a bare stream, or DuckDB would import pyarrow.dataset, which takes longer than the insert.
+        self.connection.register("arrived", pyarrow.table(values).__arrow_c_stream__())
         self.connection.execute(f"insert into {name} by name from arrived")
         self.connection.unregister("arrived")
 
@@ -76,6 +78,11 @@ class Database:
 @contextlib.contextmanager
 def open_database(staged: list[Path], calibration: Path, spill: Path) -> Iterator[Database]:
     config: dict[str, Any] = {"temp_directory": str(spill), "autoinstall_known_extensions": False}
+    # DuckDB misjudges the sizes of staged tables, and would hash the large side. So joins run in the order written.
+    config["disabled_optimizers"] = "join_order,build_side_probe_side,compressed_materialization,statistics_propagation"
+    config["disabled_compression_methods"] = "fsst,zstd"  # trying them takes a quarter of the writing, and saves little
+    if sum(path.stat().st_size for path in staged) < _SMALL_BYTES:
+        config["threads"] = 1  # sharing out a small query costs more than it saves
     limit = os.environ.get("FLOORBOARD_MEMORY", "").strip() or "2GB"  # beyond it, tables spill to disk
     with duckdb.connect(config=config) as connection:
         try:

@@ -36,6 +36,16 @@ def run_steps(db: Database, steps: Sequence[Step], progress: Progress = SILENT) 
                 own.connection.interrupt()
 
 
+def for_boards(steps: Sequence[Step], boards: Sequence[str]) -> list[Step]:
+    """The same steps, with no scores on any other board."""
+
+    def narrowed(db: Database) -> None:
+        db.run("int_board_benchmark")
+        db.rows("delete from int_board_benchmark where not list_contains(?, board)", boards)
+
+    return [step._replace(run=narrowed) if "int_board_benchmark" in step.makes else step for step in steps]
+
+
 def rerun(db: Database, tables: Collection[str], given: Collection[str] = ()) -> None:
     """Makes tables again over finished marts, from the published tables and the `given` stand-ins for others."""
     for step in steps_for(tables, given={*PUBLISHED, *given}):

@@ -38,7 +38,7 @@ STEPS = (
     *_sql("int_below"),
     _python(find_exclusions, reads="int_below", makes="int_exclusion"),
     *_sql("int_submitted", "int_owner", "int_run"),
-    *_sql("int_written", "int_renamed", "int_task_fact", "int_spelling", "int_named", "int_command_input"),
+    *_sql("int_written", "dim_spelling", "int_task_fact", "int_spelling", "int_named", "int_command_input"),
     _python(check_commands, reads="int_command_input", makes="int_command int_command_problem"),
     *_sql("dim_run", "dim_log", "fct_item_total", "int_number", "fct_metric", "fct_typed_score", "all_metrics"),
     # 3_entries

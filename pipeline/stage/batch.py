@@ -10,7 +10,7 @@ from typing import IO, TYPE_CHECKING
 import polars as pl
 
 from pipeline.core import secrets
-from pipeline.core.errors import BadFile, FloorboardError
+from pipeline.core.errors import BadFile, FloorboardError, unreadable
 from pipeline.read.lm_eval.numbers import flatten_numbers
 from pipeline.read.recognise import is_unrelated, read_file, read_run_file
 from pipeline.read.rows import FlatLists, Rows
@@ -19,7 +19,7 @@ from pipeline.schema.frames import flatten
 from pipeline.schema.staged import Item, Metric, Problem
 from pipeline.stage.cache import Batch
 from pipeline.stage.published import is_settings, vocabulary_rows
-from pipeline.stage.scan import RawFile, stamp_of, unreadable
+from pipeline.stage.scan import RawFile, stamp_of
 from pipeline.stage.validate import validate
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ def stage_batch(batch: Batch) -> None:
     if batch.is_reference:
         from pipeline.stage.reference import load_reference
 
-        frames = load_reference(batch.files)
+        frames = load_reference(batch.reference_rows)
         folder = Path(batch.folder)
         batch.record([write_parquet(f, folder / f"{table}-{batch.name}.parquet") for table, f in frames.items()])
         return

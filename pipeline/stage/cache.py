@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pipeline import __version__
 from pipeline.core import resources
@@ -44,6 +44,7 @@ class Batch(NamedTuple):
     name: str
     files: list[RawFile]
     is_reference: bool = False
+    reference_rows: tuple[Any, ...] = ()  # what the reference files hold
     vocabulary: tuple[str, ...] = ()  # the staged tables that published files are read with
 
     @property
@@ -95,10 +96,13 @@ def plan(
     def new(members: list[RawFile], is_reference: bool = False) -> Batch:
         return Batch(str(folder), code, digest(code, [file.stamp for file in members]), members, is_reference)
 
-    batches = [new(reference, is_reference=True)] if reference_stamps[0] in waiting else []
+    batches: list[Batch] = []
     rest = [file for file in files if file.stamp in waiting]
     for kind in ("log", "other", "published"):
         batches += map(new, _split(file for file in rest if kind_of(file) == kind))
+    if reference_stamps[0] in waiting:
+        # Early, so that an error in it stops a long build soon, but after one that keeps a worker busy meanwhile.
+        batches.insert(1, new(reference, is_reference=True))
     return kept, batches
 
 

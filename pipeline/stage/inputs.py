@@ -1,5 +1,6 @@
 """The files that a build reads, and how they are all staged."""
 
+import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from pipeline.core.output import Output
 from pipeline.core.progress import Progress
 from pipeline.core.scratch import scratch
 from pipeline.core.workspace import CALIBRATION, REFERENCE_TABLES, Workspace
-from pipeline.stage import cache, workers
+from pipeline.stage import cache
 from pipeline.stage.published import VOCABULARY_TABLES, with_settings
 from pipeline.stage.scan import RawFile, digest, scan
 
@@ -29,10 +30,6 @@ class Inputs:
         known = {file.name for file in (*self.reference, self.calibration)}
         self.files = with_settings([f for f in files if f.area != "reference" or f.name not in known], self.reference)
 
-    @property
-    def is_large(self) -> bool:
-        return len(self.files) > 1000 or sum(file.size for file in self.files) > 10**8
-
     def fingerprint(self, *options: object) -> str:
         code = cache.code_version(resources.PACKAGE, resources.SQL)
         return digest(code, options, [file.stamp for file in (*self.reference, self.calibration, *self.files)])
@@ -43,12 +40,16 @@ def stage_inputs(
     meanwhile: Callable[[], object],
 ) -> list[cache.Batch]:  # fmt: skip
     """Stages whatever `reuse` doesn't hold already. Each finished batch is kept, even if the build then dies."""
-    with scratch(staged.folder) as folder:
+    from pipeline.stage.workers import Stager
+
+    with contextlib.ExitStack() as stack:
+        folder = stack.enter_context(scratch(staged.folder))
         done, new = cache.plan(inputs.files, inputs.reference, folder, reuse)
+        stager = stack.enter_context(Stager(new, scheduler))
         ours, n_files = staged.files(), sum(len(batch.files) for batch in new)
 
         def stage(batches: list[cache.Batch]) -> None:
-            for batch in workers.stage_all(batches, scheduler, meanwhile):
+            for batch in stager.stage_all(batches, meanwhile):
                 staged.add(folder, [path.name for path in (*batch.outputs(), batch.receipt)], ours)
                 done.append(batch._replace(folder=str(staged.folder)))
                 progress.advance("Reading", len(batch.files), n_files)

@@ -1,54 +1,24 @@
-"""Reads and validates all the reference tables. Any error stops the build, with every error listed."""
+"""Validates all the reference tables. Any error stops the build, with every error listed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, cast
 
 import polars as pl
 
-from pipeline.core import text
-from pipeline.core.errors import BadFile, ReferenceDataError, did_you_mean
-from pipeline.read.reference.boards import read_boards
-from pipeline.read.reference.csv_table import read_csv_table
-from pipeline.read.rows import Rows
+from pipeline.core.errors import ReferenceDataError, did_you_mean
+from pipeline.schema.declare import Row
 from pipeline.schema.frames import flatten
-from pipeline.schema.reference import CSV_TABLES
 from pipeline.schema.staged import Problem
-from pipeline.stage.scan import RawFile, unreadable
 from pipeline.stage.validate import validate
 
-_BY_FILE = {f"{row_type.table}.csv": row_type for row_type in CSV_TABLES}
 _SHIPPED_SETS = {"core", "extended", "oll-v1", "oll-v2"}
 
 
-def read_reference_file(path: str, name: str) -> Rows:
-    rows = Rows(f"reference/{name}")
-    try:
-        with text.open_bytes(path) as opened:
-            data = text.read_all(opened)
-        if data.startswith(b"PK\3\4"):
-            raise BadFile("invalid_csv", "is a workbook under another name. Save it as CSV.")
-        if name in _BY_FILE:
-            read_csv_table(_BY_FILE[name], text.decode(data), rows)
-        else:
-            read_boards(text.decode(data), rows)
-    except BadFile as error:
-        rows.report("error", error.code, str(error))
-    except RecursionError:
-        rows.report("error", "too_deep", "is nested hundreds of levels deep.")
-    except OSError as error:
-        rows.report("error", "unreadable", unreadable(error))
-    return rows
-
-
-def load_reference(files: list[RawFile]) -> dict[str, pl.DataFrame]:
+def load_reference(read: Sequence[Mapping[type[Row], list[Row]]]) -> dict[str, pl.DataFrame]:
     frames: dict[str, pl.DataFrame] = {}
     problems: list[Problem] = []
-    for file in files:
-        if file.fault:
-            problems.append(Problem(file.name, "error", *file.fault[1:]))
-            continue
-        tables = read_reference_file(file.path, file.name.removeprefix("reference/")).tables
+    for tables in map(dict, read):
         problems += cast(list[Problem], tables.pop(Problem, []))
         for row_type, rows in tables.items():
             frames[row_type.table], failures = validate(row_type, flatten(row_type, rows))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from pipeline.core.errors import unreadable
 from pipeline.core.scratch import is_scratch
 
 _SKIPPED_FOLDERS = {".git", ".hg", ".ipynb_checkpoints", ".venv", "__MACOSX", "__pycache__", "node_modules"}
@@ -68,7 +69,3 @@ def scan(path: str, name: str, above: tuple[tuple[int, int], ...] = ()) -> Itera
         for child in children:
             if child not in _SKIPPED_FOLDERS and not (child[0] == "." and is_scratch(path + os.sep + child)):
                 yield from scan(path + os.sep + child, f"{name}/{child}" if name else child, above)
-
-
-def unreadable(error: OSError) -> str:
-    return f"can't be read ({error.strerror or error}). Check its permissions, or where it links to."

@@ -24,6 +24,7 @@ def _schema(row_type: type[Row]) -> pa.DataFrameSchema:
         {
             column.name: pa.Column(TYPES[column.type], list(map(_check, column.checks)), column.nullable)
             for column in columns(row_type)
+            if column.checks or not column.nullable or column.name in row_type.key  # flattening gave the types
         },
         unique=list(row_type.key) or None,
     )
@@ -38,10 +39,10 @@ def validate(row_type: type[Row], frame: pl.DataFrame) -> tuple[pl.DataFrame, li
 def _without_tokens(frame: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
     """Readers redact free text. A token is also known by its shape, wherever else it was pasted."""
     files: set[str] = set()
-    for name in frame.select(pl.col(pl.String).exclude("source_file", "folder")).columns:
-        texts = frame[name].unique()
-        hinted = texts.filter(texts.str.contains_any(list(secrets.SHAPE_HINTS), ascii_case_insensitive=True))
-        if clean := {text: redacted for text in hinted if (redacted := secrets.redact_shapes(text)) != text}:
+    texts = pl.col(pl.String).exclude("source_file", "folder").unique()
+    hinted = texts.filter(texts.str.contains_any(list(secrets.SHAPE_HINTS), ascii_case_insensitive=True))
+    for name, [found] in frame.select(hinted.implode()).to_dict(as_series=False).items():
+        if clean := {text: redacted for text in found if (redacted := secrets.redact_shapes(text)) != text}:
             files.update(frame.filter(pl.col(name).is_in(list(clean)))["source_file"])
             frame = frame.with_columns(pl.col(name).replace(clean))
     return frame, [Problem(file, "warning", "secret", secrets.WARNING) for file in sorted(files)]

@@ -1,9 +1,13 @@
 """Where batches are staged: in this process, in local workers, or on a Dask cluster."""
 
+import contextlib
+import multiprocessing
 import os
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, as_completed
 from pathlib import Path
+from typing import Any, cast
 
 from pipeline.core.errors import FloorboardError
 from pipeline.stage.cache import Batch
@@ -12,23 +16,72 @@ _WORTH_WORKERS_BYTES = 64 * 2**20  # below this, starting a second worker takes 
 _MAX_WORKERS = 8
 
 
-def n_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+class Stager(contextlib.ExitStack):
+    """Keeps its local workers until it is closed, as they are slow to start."""
 
+    def __init__(self, batches: list[Batch], scheduler: str | None) -> None:
+        super().__init__()
+        n_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        is_large = sum(file.size for batch in batches for file in batch.files) > _WORTH_WORKERS_BYTES
+        self.scheduler, self.pool = scheduler, None
+        # A small build is mostly imports, which a new process can share with one worker.
+        if batches and not scheduler and n_cores > 1 and (is_large or _can_fork()):
+            self.pool = self._start(min(n_cores, len(batches), _MAX_WORKERS) if is_large else 1)
 
-def stage_all(batches: list[Batch], scheduler: str | None, meanwhile: Callable[[], object]) -> Iterator[Batch]:
-    """Yields each batch as it is done. If other processes do the work, this one calls `meanwhile`."""
-    is_large = sum(file.size for batch in batches for file in batch.files) > _WORTH_WORKERS_BYTES
-    if scheduler and batches:
+    def stage_all(self, batches: list[Batch], meanwhile: Callable[[], object]) -> Iterator[Batch]:
+        """Yields each batch as it is done. If local workers do the work, this process calls `meanwhile`."""
+        if self.pool:
+            futures = {self.pool.submit(stage, _read_ahead(batch)): batch for batch in batches}
+            meanwhile()
+            for future in as_completed(futures):
+                if isinstance(future.exception(), BrokenExecutor):
+                    raise FloorboardError("a worker was killed, perhaps for want of memory. Build again to go on.")
+                future.result()
+                yield futures[future]
+            return
         # The reference tables may be the packaged ones, which only this machine can see.
-        yield from _here([batch for batch in batches if batch.is_reference])
-        yield from _on_cluster([batch for batch in batches if not batch.is_reference], scheduler)
-    elif batches and n_cores() > 1 and is_large:
-        yield from _in_workers(batches, min(n_cores(), len(batches), _MAX_WORKERS), meanwhile)
-    elif batches and n_cores() > 1 and "duckdb" not in sys.modules:
-        yield from _in_workers(batches, 1, meanwhile)  # a small build is mostly imports, which two processes can share
-    else:
-        yield from _here(batches)
+        elsewhere = [batch for batch in batches if self.scheduler and not batch.is_reference]
+        for batch in batches:
+            if not self.scheduler or batch.is_reference:
+                stage(_read_ahead(batch))
+                yield batch
+        if self.scheduler and elsewhere:
+            yield from _on_cluster(elsewhere, self.scheduler)
+
+    def _start(self, n_workers: int) -> Executor:
+        """Workers are killed at the end: their work is on disk or unwanted, and a polite exit is slow."""
+        options: dict[str, Any] = {"initializer": _start_worker, "initargs": (os.getpid(),)}
+        pool: Any
+        if _can_fork():
+            pool = ProcessPoolExecutor(n_workers, multiprocessing.get_context("fork"), **options)
+            self.callback(pool.shutdown, cancel_futures=True)
+            self.callback(_kill_children)
+        else:
+            import loky  # multiprocessing's other ways would run a user's script again in each worker
+
+            pool = loky.ProcessPoolExecutor(n_workers, **options)
+            self.callback(pool.shutdown, kill_workers=True)
+        return cast(Executor, pool)
+
+
+def _read_ahead(batch: Batch) -> Batch:
+    """Parsing the reference files needs no polars, so it is done here while the workers import it."""
+    if not batch.is_reference:
+        return batch
+    from pipeline.read.reference.files import read_reference_file
+
+    read = (read_reference_file(file.path, file.name.removeprefix("reference/"), file.fault) for file in batch.files)
+    return batch._replace(reference_rows=tuple(rows.tables for rows in read))
+
+
+def _kill_children() -> None:
+    for worker in multiprocessing.active_children():
+        worker.kill()
+
+
+def _can_fork() -> bool:
+    """A fork is the quickest start, but is safe only before any library has started threads."""
+    return sys.platform == "linux" and not sys.modules.keys() & {"duckdb", "numpy", "polars"}
 
 
 def stage(batch: Batch) -> None:
@@ -38,12 +91,6 @@ def stage(batch: Batch) -> None:
         folder = Path(batch.folder).parents[1]
         raise FloorboardError(f"a worker can't see {folder}. Mount the workspace at that path on every machine.")
     stage_batch(batch)
-
-
-def _here(batches: list[Batch]) -> Iterator[Batch]:
-    for batch in batches:
-        stage(batch)
-        yield batch
 
 
 def _start_worker(parent: int) -> None:
@@ -59,24 +106,9 @@ def _start_worker(parent: int) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=leave_with_parent, daemon=True).start()
+    os.environ.update(POLARS_MAX_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    sys.modules["hypothesis"] = None  # type: ignore[assignment]  # pandera imports it if it can, slowly and for nothing
     gc.set_threshold(200_000)
-
-
-def _in_workers(batches: list[Batch], n_workers: int, meanwhile: Callable[[], object]) -> Iterator[Batch]:
-    import loky  # multiprocessing would run a user's script again in each worker
-
-    threads = dict.fromkeys(("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-    pool = loky.ProcessPoolExecutor(n_workers, initializer=_start_worker, initargs=(os.getpid(),), env=threads)
-    try:
-        futures = {pool.submit(stage, batch): batch for batch in batches}
-        meanwhile()
-        for future in loky.as_completed(futures):
-            future.result()
-            yield futures[future]
-    except loky.BrokenProcessPool:
-        raise FloorboardError("a worker was killed, perhaps for want of memory. Build again to go on.") from None
-    finally:
-        pool.shutdown(kill_workers=True)  # their work is on disk or unwanted, and a polite exit is slow
 
 
 def _on_cluster(batches: list[Batch], address: str) -> Iterator[Batch]:

@@ -14,12 +14,13 @@ from pipeline.core.sqltext import as_spreadsheet_text
 from pipeline.core.workspace import Workspace
 from pipeline.read.delimited import read_records
 from pipeline.read.reference.csv_table import column_names, read_csv_table
+from pipeline.read.reference.files import read_reference_file
 from pipeline.read.rows import Rows
 from pipeline.schema.declare import columns
 from pipeline.schema.frames import flatten
 from pipeline.schema.reference import Price
 from pipeline.schema.staged import Problem
-from pipeline.stage.reference import raise_errors, read_reference_file
+from pipeline.stage.reference import raise_errors
 from pipeline.stage.validate import validate
 from pipeline.submit.price_lists import Offer, read_price_list
 

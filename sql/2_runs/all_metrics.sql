@@ -7,15 +7,12 @@
 -- written_task: The task as the file spells it.
 -- date: When it ran.
 select
-    entry_id, model, checkpoint,
-    canonical_task as task, canonical_metric as metric, canonical_filter as filter,
-    value, stderr, n_shot, n_samples, numbers.task as written_task, kind, date, run_id, dim_run.source_file
+    entry_id, model, checkpoint, task, metric, filter, value, stderr, n_shot, n_samples, written_task, kind, date,
+    run_id, source_file
 from (
-    select
-        run_id, task, canonical_task, canonical_metric, canonical_filter, value, stderr, n_shot_used as n_shot, n_samples
-    from fct_metric
+    select run_id, spelling_id, value, stderr, n_shot_used as n_shot, n_samples from fct_metric
     union all
-    select run_id, task, canonical_task, canonical_metric, canonical_filter, value, stderr, n_shot, null
-    from fct_typed_score
-) as numbers
+    select run_id, spelling_id, value, stderr, n_shot, null from fct_typed_score
+)
+inner join dim_spelling using (spelling_id)
 inner join dim_run using (run_id)

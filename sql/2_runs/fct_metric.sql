@@ -1,7 +1,6 @@
 -- One row per number in a results file or console table, as written there.
 --
 -- built_as: view
--- references: run_id -> dim_run
 -- task: The task as written. Console tables print aliases.
 -- metric: The metric as written.
 -- value: The number as written. Accuracies are fractions.
@@ -13,9 +12,7 @@
 -- version: The task's version.
 -- parent: The group that the task is directly in.
 select
-    run_id, source_file, written.task, written.metric, written.filter, value, stderr, written_shots as n_shot,
-    written.n_shot as n_shot_used, n_samples, n_available, version, parent,
-    renamed.task as canonical_task, renamed.metric as canonical_metric, renamed.filter as canonical_filter
+    run_id, source_file, task, metric, filter, value, stderr, written_shots as n_shot, written.n_shot as n_shot_used,
+    n_samples, n_available, version, parent, spelling_id
 from int_written as written
-inner join int_renamed as renamed using (spelling_id)
 where not is_typed and run_id in (select run_id from int_run)

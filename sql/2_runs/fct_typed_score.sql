@@ -8,11 +8,8 @@
 -- value: The score as typed: in percent, or in the benchmark's own unit.
 -- stderr: Its standard error as typed.
 select
-    run_id, written.source_file, written.task, nullif(written.metric, '') as metric, nullif(written.filter, '') as filter,
-    value, stderr, n_shot,
-    renamed.task as canonical_task, renamed.metric as canonical_metric, renamed.filter as canonical_filter
-from int_written as written
-inner join int_renamed as renamed using (spelling_id)
-inner join int_run using (run_id)
-where is_typed
-order by written.source_file, position
+    run_id, source_file, task, nullif(metric, '') as metric, nullif(filter, '') as filter, value, stderr, n_shot,
+    spelling_id
+from int_written
+where is_typed and run_id in (select run_id from int_run)
+order by source_file, position

@@ -1,8 +1,7 @@
--- One row per number of a run that isn't excluded, under today's names.
+-- One row per number of a run, under today's names.
 --
 -- built_as: view
 select written.* exclude (source_file, task, metric, filter), spelling.* exclude (spelling_id)
 from int_written as written
 inner join int_spelling as spelling using (spelling_id)
-where run_id in (select run_id from int_run)
-    and written_task <> 'all'  -- the Open LLM Leaderboard's mean of everything in the file
+where written_task <> 'all'  -- the Open LLM Leaderboard's mean of everything in the file

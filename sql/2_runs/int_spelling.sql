@@ -21,7 +21,7 @@ select
     coalesce(known.is_general, false) as is_in_general_recipe,
     coalesce(known.is_member, true) as may_be_member,
     coalesce(if(known.is_general, known.benchmark, null), lower(root)) as part_of
-from int_renamed as renamed
+from dim_spelling as renamed
 left join ref_metrics as kinds using (metric)
 left join ref_benchmarks on ref_benchmarks.benchmark = renamed.task
 left join int_known_task as known using (task)

@@ -1,6 +1,6 @@
 -- One row per task or benchmark in use that tasks.csv says something about. The first line to give a fact wins.
 with tasks as (
-    select task from int_renamed
+    select task from dim_spelling
     union select lower(task) from stg_log
     union select benchmark from dim_recipe
 )

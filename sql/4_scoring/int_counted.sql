@@ -5,9 +5,9 @@ with chosen as (
     select
         board, entry_id, scores.benchmark, scores.floor_set, preference, run_id, part_of, unit, score, stderr_used,
         own_normalized, own_stderr, is_complete, is_reproducible, chance, clamp, needs_command, min_benchmarks
-    from dim_board
-    inner join int_board_benchmark as shown using (board)
-    inner join int_choice as scores on scores.floor_set = recipe_set and scores.benchmark = shown.benchmark
+    from int_choice as scores
+    inner join int_board_benchmark as shown on recipe_set = scores.floor_set and shown.benchmark = scores.benchmark
+    inner join dim_board using (board)
     where is_chosen and if(run_id is null, takes_reported, takes_runs)
     qualify row_number() over (partition by board, entry_id, scores.benchmark order by preference) = 1
 ),

@@ -102,7 +102,7 @@ integrity as (
 ),
 
 conflicts as (
-    select arg_min(source_file, (benchmark, preference, floor_set)), 'warning', 'conflicting_runs',
+    select arg_min(source_file, (benchmark, preference, source_file)), 'warning', 'conflicting_runs',
         format(
             '{} has runs of {} on one protocol that are over three standard errors apart, so one is probably broken. '
             || 'See `floorboard explain`, and exclude it.',

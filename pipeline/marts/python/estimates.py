@@ -25,7 +25,6 @@ def estimate_missing(db: Database) -> None:
 
 def _fit(db: Database, board: str, entry_ids: list[str], names: list[str]) -> None:
     import numpy as np
-    import pyarrow
 
     from pipeline.stats import fair
     from pipeline.stats.factors import FactorModel
@@ -41,14 +40,14 @@ def _fit(db: Database, board: str, entry_ids: list[str], names: list[str]) -> No
     scores = scores[entries][:, benchmarks]
     model = fair.Model if len(benchmarks) <= fair.MAX_BENCHMARKS else FactorModel
     fit = model.fit(scores).estimate(scores, slopes[benchmarks] / len(benchmarks))
-    entry_id, benchmark = pyarrow.array(entry_ids).take(entries), pyarrow.array(names).take(benchmarks)
+    entry_id, benchmark = np.array(entry_ids, object)[entries], np.array(names, object)[benchmarks]
     rows, columns = missing = np.nonzero(np.isnan(scores))
     estimate, low, high = (values[missing].round(_DECIMALS) for values in (fit.score, fit.low, fit.high))
 
     def insert(table: str, size: int, **values: Any) -> None:
-        db.insert(table, {"board": pyarrow.repeat(board, size), **values})
+        db.insert(table, {"board": [board] * size, **values})
 
     insert("int_fair_benchmark", len(benchmarks), benchmark=benchmark, n_entries=(~np.isnan(scores)).sum(axis=0))
     insert("int_fair_entry", len(entries), entry_id=entry_id, margin=fit.margin.round(_DECIMALS))
-    cells = {"entry_id": entry_id.take(rows), "benchmark": benchmark.take(columns)}
+    cells = {"entry_id": entry_id[rows], "benchmark": benchmark[columns]}
     insert("int_fair_cell", len(rows), **cells, estimate=estimate, low=low, high=high)

@@ -20,17 +20,20 @@ from pipeline.schema.staged import Run
 
 _SETTINGS = ("batch_size", "device", "gen_kwargs", "random_seed", "numpy_seed", "torch_seed", "fewshot_seed")
 _DECODER = msgspec.json.Decoder(Envelope)
-_AS_WRITTEN = re.compile(rb'\s*\{\s*"results"')
+_AS_WRITTEN = re.compile(rb'\s*\{(\s*"results"|\r?\n +"(?!doc_id))')
 
 
 def read_as_written(source: Source, rows: Rows) -> bool:
-    """The quick way, for a file that nobody has saved again and that holds no NaN."""
+    """The quick way, for a file that nobody has saved again."""
     if not _AS_WRITTEN.match(source.head):
         return False
     try:
         file = _DECODER.decode(source.data)
     except (msgspec.DecodeError, UnicodeDecodeError):
-        return False
+        try:
+            file = _envelope(json.loads(source.data))  # slower, but it takes NaN and any shape
+        except ValueError:
+            return False
     return type(file.results) is dict and bool(file.config or file.versions) and _read(file, rows)
 
 
@@ -40,8 +43,12 @@ def read(source: Source, rows: Rows) -> bool:
         return _read(Envelope(results=document), rows)
     if not isinstance(document, dict) or "results" not in document:
         return False
+    return _read(_envelope(document), rows)
+
+
+def _envelope(document: dict[str, Any]) -> Envelope:
     configs = {task: config for task, config in as_dict(document.get("configs")).items() if isinstance(config, dict)}
-    return _read(msgspec.convert(document | {"configs": configs}, Envelope), rows)
+    return msgspec.convert(document | {"configs": configs}, Envelope)
 
 
 def _read(file: Envelope, rows: Rows) -> bool:

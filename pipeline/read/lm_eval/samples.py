@@ -1,35 +1,22 @@
 """Samples logs, streamed: each item's outcome is kept, and its prompt and responses are skipped."""
 
-import codecs
-import functools
-import io
-import json
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from typing import IO, Any
-
-import msgspec
+from typing import Any
 
 from pipeline.core.errors import BadFile
-from pipeline.core.text import MAX_LINE_BYTES
 from pipeline.core.values import whole
 from pipeline.read.limits import MAX_ITEM_METRICS, too_large
 from pipeline.read.lm_eval import paths
 from pipeline.read.lm_eval.model_args import identify, parse_model_args
+from pipeline.read.lm_eval.sample_records import damaged, records
 from pipeline.read.rows import Rows
 from pipeline.read.source import Source
 from pipeline.schema.staged import Item, ItemTotal, Log
 
-_BOOKKEEPING = re.compile(
-    r"doc|target|arguments|resps|filtered_resps|filter|metrics|truth|doc_id|\w+_hash|(prompt|logit)_\d+"
-)
 _IDS_PER_PAGE = 256
-_MAX_BLANK_LINES = 100_000
 _OPENING = re.compile(r'\s*(\[\s*)?\{\s*"(\w+)"\s*:')
-
-Record = dict[str, Any]
 
 
 def _is_samples(head: str, name: str) -> bool:
@@ -56,10 +43,10 @@ def _read_samples(source: Source, rows: Rows) -> None:
     # How often each item was seen: a byte each, in pages, so that a gap between ids costs nothing.
     seen: defaultdict[tuple[str | None, int], bytearray] = defaultdict(lambda: bytearray(_IDS_PER_PAGE))
     n_repeats = 0
-    for place, record in _records(source, wants_key):
+    for line, record, metrics in records(source, wants_key):
         doc_id, name = whole(record.get("doc_id")), record.get("filter")
         if doc_id is None or doc_id < 0 or not isinstance(name, str | None):
-            raise _damaged(place, "the record has no usable doc_id or filter")
+            raise damaged(line, "the record has no usable doc_id or filter")
         counts, slot = seen[name, doc_id // _IDS_PER_PAGE], doc_id % _IDS_PER_PAGE
         counts[slot] = min(counts[slot] + 1, 255)
         if name and counts[slot] > 1:
@@ -68,7 +55,7 @@ def _read_samples(source: Source, rows: Rows) -> None:
         name = name or f"#{counts[slot]}"
         doc_hash = record["doc_hash"] if isinstance(record.get("doc_hash"), str) else None
         key = _item_key(record.get("doc")) if wants_key else None
-        for metric in _metric_keys(tuple(record)):
+        for metric in metrics:
             if (value := _outcome(record[metric])) is not None:
                 rows.add_item(Item(rows.source_file, log.task, doc_id, doc_hash, key, name, metric, value))
                 total = totals.get((name, metric)) or _new_total(totals, name, metric)
@@ -111,11 +98,6 @@ def _describe(source_file: str) -> Log:
     )
 
 
-@functools.lru_cache(maxsize=256)
-def _metric_keys(keys: tuple[str, ...]) -> list[str]:
-    return [key for key in keys if not _BOOKKEEPING.fullmatch(key)]
-
-
 def _outcome(value: Any) -> float | None:
     """A number, or None for the pairs and lists that metrics such as f1 aggregate later."""
     if type(value) is not float:
@@ -130,83 +112,3 @@ def _item_key(doc: Any) -> str | None:
     if not isinstance(doc, dict) or "metabench_idx" not in doc:
         return None
     return ".".join(str(doc[key]) for key in ("subject", "metabench_idx") if key in doc)
-
-
-def _damaged(place: str, cause: str) -> BadFile:
-    return BadFile("damaged_samples", f"{place}: {cause}, so none of the log is used. Copy it again, or rerun.")
-
-
-def _records(source: Source, wants_doc: bool) -> Iterator[tuple[str, Record]]:
-    file, encoding = source.file, "utf-8" if source.head_encoding == "ascii" else source.head_encoding
-    file.seek(0)
-    if source.start.startswith("["):
-        return _array_records(file, encoding)
-    if encoding == "utf-8":
-        return _line_records(functools.partial(file.readline, MAX_LINE_BYTES), wants_doc)
-    text = io.TextIOWrapper(file, encoding, errors="replace", newline="\n")
-    return _line_records(lambda: text.readline(MAX_LINE_BYTES).encode(), wants_doc)
-
-
-_SHALLOW = msgspec.json.Decoder(dict[str, msgspec.Raw])
-
-
-@functools.lru_cache(maxsize=256)
-def _wanted(keys: tuple[str, ...], wants_doc: bool) -> list[str]:
-    small = ("doc_id", "doc_hash", "filter", *(["doc"] if wants_doc else []))
-    return [key for key in small if key in keys] + _metric_keys(keys)
-
-
-def _line_records(read_line: Callable[[], bytes], wants_doc: bool) -> Iterator[tuple[str, Record]]:
-    decode, n_blank = msgspec.json.decode, 0
-    for number, line in enumerate(iter(read_line, b""), 1):
-        place = f"line {number}"
-        try:
-            raw = _SHALLOW.decode(line)
-            record = {key: decode(raw[key]) for key in _wanted(tuple(raw), wants_doc)}
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            if len(line) >= MAX_LINE_BYTES:
-                raise _damaged(place, f"the line is over {MAX_LINE_BYTES // 2**20} MB long") from None
-            if line.isspace() and (n_blank := n_blank + 1) < _MAX_BLANK_LINES:
-                continue
-            record = _decode_slowly(line, place)
-        yield place, record
-
-
-def _decode_slowly(line: bytes, place: str) -> Record:
-    try:
-        record = json.loads(line.decode(errors="replace"))  # takes NaN and Infinity
-    except json.JSONDecodeError as error:
-        cause = "two records run together" if error.msg == "Extra data" else "the record is cut off or not JSON"
-        raise _damaged(place, cause) from None
-    if not isinstance(record, dict):
-        raise _damaged(place, "the line is not a record")
-    return record
-
-
-def _array_records(file: IO[bytes], encoding: str) -> Iterator[tuple[str, Record]]:
-    """One indented JSON array, read through a window so that its size doesn't matter. ijson refuses NaN."""
-    decoder, utf = json.JSONDecoder(), codecs.getincrementaldecoder(encoding)("replace")
-    gap = re.compile(r"[\s,\[]*")
-    window, position, line = "", 0, 1
-    while True:
-        skipped = gap.match(window, position)
-        assert skipped
-        start = skipped.end()
-        line += window.count("\n", position, start)
-        position = start
-        if window.startswith("]", start):
-            if window[start + 1 :].strip() or file.read(4096).strip(b" \r\n\0"):
-                raise _damaged(f"line {line}", "more text follows the end of the list")
-            return
-        try:
-            record, position = decoder.raw_decode(window, start)
-        except json.JSONDecodeError:
-            more = file.read(2**20)
-            if not more or len(window) - start > MAX_LINE_BYTES:
-                raise _damaged(f"line {line}", "the record that starts here is cut off or not JSON") from None
-            window, position = window[start:] + utf.decode(more), 0
-            continue
-        if not isinstance(record, dict):
-            raise _damaged(f"line {line}", "the entry is not a record")
-        yield f"line {line}", record
-        line += window.count("\n", start, position)

@@ -1,4 +1,10 @@
 -- One row per way of writing a task, metric and filter, with today's names for them.
+--
+-- key: spelling_id
+-- written_task: The task as the file spells it. Console tables print aliases.
+-- written_metric: The metric as written.
+-- written_filter: The filter as written.
+-- root: The topmost group that the task is in.
 with written as (
     select distinct on (spelling_id) spelling_id, task, root, metric, filter, n_leaves is not null as is_group
     from int_written
@@ -42,3 +48,4 @@ select renamed.* replace (coalesce(shared.metric, renamed.metric) as metric)
 from renamed
 left join ref_task_aliases as shared
     on shared.old_task = '*' and shared.old_metric = renamed.metric and shared.old_filter is null
+order by task, metric, filter, spelling_id

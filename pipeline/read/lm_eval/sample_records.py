@@ -1,0 +1,113 @@
+"""The records of a samples log, one at a time, so that the log's size doesn't matter."""
+
+import codecs
+import functools
+import io
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import IO, Any
+
+import msgspec
+
+from pipeline.core.errors import BadFile
+from pipeline.core.text import MAX_LINE_BYTES
+from pipeline.read.source import Source
+
+Records = Iterator[tuple[int, dict[str, Any], list[str]]]  # each record's line, its values, and the keys of its metrics
+
+_BOOKKEEPING = re.compile(
+    r"doc|target|arguments|resps|filtered_resps|filter|metrics|truth|doc_id|\w+_hash|(prompt|logit)_\d+"
+)
+_MAX_BLANK_LINES = 100_000
+
+
+def damaged(line: int, cause: str) -> BadFile:
+    return BadFile("damaged_samples", f"line {line}: {cause}, so none of the log is used. Copy it again, or rerun.")
+
+
+def records(source: Source, wants_doc: bool) -> Records:
+    file, encoding = source.file, "utf-8" if source.head_encoding == "ascii" else source.head_encoding
+    file.seek(0)
+    if source.start.startswith("["):
+        return _array_records(file, encoding)
+    if encoding == "utf-8":
+        return _line_records(functools.partial(file.readline, MAX_LINE_BYTES), wants_doc)
+    text = io.TextIOWrapper(file, encoding, errors="replace", newline="\n")
+    return _line_records(lambda: text.readline(MAX_LINE_BYTES).encode(), wants_doc)
+
+
+@functools.lru_cache(maxsize=256)
+def _metric_keys(keys: tuple[str, ...]) -> list[str]:
+    return [key for key in keys if not _BOOKKEEPING.fullmatch(key)]
+
+
+@functools.lru_cache(maxsize=256)
+def _decoder(keys: tuple[str, ...], wants_doc: bool) -> Callable[[bytes], Any]:
+    """For records with just these keys. It passes over prompts and responses without building them."""
+    wanted = {"doc_id", "doc_hash", "filter", *(["doc"] if wants_doc else []), *_metric_keys(keys)}
+    # msgspec can't name a field with a quote, a backslash or half a character. Such records take the slow way.
+    names = {
+        f"key_{n}": key if key.isprintable() and not set(key) & set('"\\') else f"?{n}" for n, key in enumerate(keys)
+    }
+    fields = [(name, Any if key in wanted else msgspec.Raw) for name, key in names.items()]
+    return msgspec.json.Decoder(
+        msgspec.defstruct("Record", fields, rename=names, forbid_unknown_fields=True, gc=False)
+    ).decode
+
+
+def _line_records(read_line: Callable[[], bytes], wants_doc: bool) -> Records:
+    keys: tuple[str, ...] = ("doc_id",)
+    decode, metrics, n_blank = _decoder(keys, wants_doc), _metric_keys(keys), 0
+    for number, line in enumerate(iter(read_line, b""), 1):
+        try:
+            record = dict(zip(keys, msgspec.structs.astuple(decode(line)), strict=False))
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            if len(line) >= MAX_LINE_BYTES:
+                raise damaged(number, f"the line is over {MAX_LINE_BYTES // 2**20} MB long") from None
+            if line.isspace() and (n_blank := n_blank + 1) < _MAX_BLANK_LINES:
+                continue
+            record = _decode_slowly(line, number)
+            keys = tuple(record)
+            decode, metrics = _decoder(keys, wants_doc), _metric_keys(keys)
+        yield number, record, metrics
+
+
+def _decode_slowly(line: bytes, number: int) -> dict[str, Any]:
+    try:
+        record = json.loads(line.decode(errors="replace"))  # takes any keys, NaN and Infinity
+    except json.JSONDecodeError as error:
+        cause = "two records run together" if error.msg == "Extra data" else "the record is cut off or not JSON"
+        raise damaged(number, cause) from None
+    if not isinstance(record, dict):
+        raise damaged(number, "the line is not a record")
+    return record
+
+
+def _array_records(file: IO[bytes], encoding: str) -> Records:
+    """One indented JSON array, read through a window so that its size doesn't matter. ijson refuses NaN."""
+    decoder, utf = json.JSONDecoder(), codecs.getincrementaldecoder(encoding)("replace")
+    gap = re.compile(r"[\s,\[]*")
+    window, position, line = "", 0, 1
+    while True:
+        skipped = gap.match(window, position)
+        assert skipped
+        start = skipped.end()
+        line += window.count("\n", position, start)
+        position = start
+        if window.startswith("]", start):
+            if window[start + 1 :].strip() or file.read(4096).strip(b" \r\n\0"):
+                raise damaged(line, "more text follows the end of the list")
+            return
+        try:
+            record, position = decoder.raw_decode(window, start)
+        except json.JSONDecodeError:
+            more = file.read(2**20)
+            if not more or len(window) - start > MAX_LINE_BYTES:
+                raise damaged(line, "the record that starts here is cut off or not JSON") from None
+            window, position = window[start:] + utf.decode(more), 0
+            continue
+        if not isinstance(record, dict):
+            raise damaged(line, "the entry is not a record")
+        yield line, record, _metric_keys(tuple(record))
+        line += window.count("\n", start, position)
