@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 HARNESS := .venv-harness
 BASELINE := .venv-baseline
 
-.PHONY: all site test test-harness lint docs bench accuracy clean help
+.PHONY: all site test test-harness lint docs bench growth mutants accuracy clean help
 .DELETE_ON_ERROR:
 
 all: $(VENV)/.installed ## Build marts/ from raw/ and print the brackets
@@ -25,11 +25,18 @@ lint: $(VENV)/.dev ## Check style and types
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-docs: all ## Regenerate docs/tables.md
+docs: all ## Regenerate docs/tables.md and docs/commands.md
 	$(BIN)/python docs/make_tables.py marts/floorboard.duckdb > docs/tables.md
+	$(BIN)/python docs/make_commands.py > docs/commands.md
 
 bench: $(VENV)/.dev $(BASELINE)/.installed ## Time builds beside a json and pandas script; see docs/performance.md
 	$(BIN)/python benchmarks/speed.py --baseline-python $(BASELINE)/bin/python $(ARGS)
+
+growth: $(VENV)/.dev ## Measure time and memory on loads that are large in one direction; ARGS=--limits for the limits
+	$(BIN)/python benchmarks/growth.py $(ARGS)
+
+mutants: $(VENV)/.dev ## Break each scoring rule in turn, and see that a rule test fails
+	$(BIN)/python tests/rules/mutants.py
 
 accuracy: $(VENV)/.dev ## Measure the estimates on real data: make accuracy DATA=folder; see docs/statistics.md
 	$(BIN)/python benchmarks/accuracy.py $(DATA)
@@ -52,6 +59,7 @@ $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
 
 $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@$(BIN)/python -m compileall -q floorboard pipeline
 	@touch $@ $(VENV)/.installed
 
 $(HARNESS)/.installed:

@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -20,14 +21,19 @@ Command = list[str | Path]
 def measure(command: Command) -> tuple[float, float]:
     """Seconds, and the peak of the summed resident memory of the process and its children, in GB."""
     started, peak = time.perf_counter(), 0
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while True:
-        try:
-            status = process.wait(0.1)
-            break
-        except psutil.TimeoutExpired:
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    ended = threading.Event()
+
+    def watch() -> None:
+        nonlocal peak
+        while not ended.wait(0.2):
             with contextlib.suppress(psutil.Error):
-                peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children(recursive=True))))
+                own = psutil.Process(process.pid)
+                peak = max(peak, sum(p.memory_info().rss for p in (own, *own.children(recursive=True))))
+
+    threading.Thread(target=watch, daemon=True).start()
+    status = process.wait()
+    ended.set()
     if status:
         sys.exit(f"{command} failed with status {status}")
     return time.perf_counter() - started, peak / 1e9
@@ -37,7 +43,8 @@ def run_load(options: argparse.Namespace, kind: str, size: str, root: Path) -> N
     runs = root / "raw/runs"
     subprocess.run([sys.executable, options.generator, kind, runs, size], check=True)
     baseline: Command = [options.baseline_python, options.baseline, kind, runs, root / "baseline"]
-    build: Command = [sys.executable, "-m", "pipeline", "build", "-C", root]
+    floorboard: Command = [options.python, "-P", "-m", "pipeline"]
+    build, rank = [*floorboard, "build", "-C", root], [*floorboard, "rank", runs]
 
     def start_over() -> None:
         for folder in ("staged", "marts"):
@@ -47,16 +54,19 @@ def run_load(options: argparse.Namespace, kind: str, size: str, root: Path) -> N
         shutil.copy(next(runs.glob("*/results_*.json")), runs / f"added-{time.time_ns()}.json")
 
     label = f"{int(size):,} results files" if kind == "results" else f"{size} GB of samples"
-    cases: dict[str, Callable[[], None]] = {f"First build, {label}": start_over}
-    if (kind, size) == ("results", options.results[0] if options.results else None):
-        cases |= {"Rebuild, nothing changed": lambda: None, "Rebuild, one file added": add_file}
+    cases: dict[str, tuple[Callable[[], object], Command]] = {f"First build, {label}": (start_over, build)}
+    if kind == "results":
+        cases |= {"Nothing changed": (lambda: None, build), "One file added": (add_file, build)}
+        cases = (cases if int(size) >= 1000 else {}) | {f"`rank`, {label}": (lambda: None, rank)}
     baselines = []
     ours: dict[str, list[tuple[float, float]]] = {name: [] for name in cases}
     for _ in range(options.repeats):
+        warm(runs)
         baselines.append(measure(baseline)[0])
-        for name, prepare in cases.items():
+        warm(runs)
+        for name, (prepare, command) in cases.items():
             prepare()
-            ours[name].append(measure(build))
+            ours[name].append(measure(command))
     for name, measured in ours.items():
         seconds, memory = zip(*measured, strict=True)
         ratios = [own / theirs for own, theirs in zip(seconds, baselines, strict=True)]
@@ -65,12 +75,19 @@ def run_load(options: argparse.Namespace, kind: str, size: str, root: Path) -> N
         print(f"| {name} | {times} | {statistics.median(ratios):.2f}{spread} | {max(memory):.2f} |", flush=True)
 
 
+def warm(folder: Path) -> None:
+    """Reads the load, so that neither side waits for the disk."""
+    for path in folder.rglob("*.json*"):
+        path.read_bytes()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baseline-python", required=True, help="a Python with pandas and pyarrow")
+    parser.add_argument("--python", default=sys.executable, help="a Python with floorboard")
     parser.add_argument("--generator", default=HERE / "load.py")
     parser.add_argument("--baseline", default=HERE / "baseline.py")
-    parser.add_argument("--results", nargs="*", default=["10000"], metavar="FILES")
+    parser.add_argument("--results", nargs="*", default=["10000", "40"], metavar="FILES")
     parser.add_argument("--samples", nargs="*", default=["5"], metavar="GB")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()

@@ -1,14 +1,17 @@
 """Through the whole build: any file beside a good one gives a row or a problem, and the good one still ranks."""
 
 import datetime as dt
+import itertools
 import json
 import os
 import random
 
 import pytest
 from helpers import REPO, Space, entry, packaged, results
-from pipeline.marts.write import write_marts
 
+from pipeline.core.progress import SILENT
+from pipeline.marts.database import open_database
+from pipeline.marts.publish import publish
 from pipeline.read import limits
 from pipeline.schema.declare import columns
 from pipeline.schema.frames import flatten
@@ -225,7 +228,7 @@ def test_every_staged_number_has_bounds():
 @pytest.mark.parametrize("seed", SEEDS)
 def test_nothing_that_passes_pandera_breaks_the_sql(tmp_path, seed):
     """Rows are made from the declarations themselves, at their bounds, with no reader in between."""
-    odd = Odd(seed)
+    odd, places = Odd(seed), itertools.count()
     usual = {
         "task": TASKS, "benchmark": TASKS, "parent": TASKS, "root": TASKS, "metric": METRICS, "filter": ["none"], "model": list("mnopq"),
         "kind": ["results", "console", "typed"], "model_source": ["file"], "unit": ["percent", "other"], "source_type": ["unconfirmed"],
@@ -235,6 +238,8 @@ def test_nothing_that_passes_pandera_breaks_the_sql(tmp_path, seed):
     def value(column):
         if column.name == "run_id":
             return odd.randrange(40)
+        if column.name == "position":
+            return next(places)
         if column.name == "source_file":
             return f"runs/{odd.randrange(40)}/file"
         if column.name in ("model_args", "settings") or (column.nullable and odd.random() < 0.4):
@@ -263,7 +268,8 @@ def test_nothing_that_passes_pandera_breaks_the_sql(tmp_path, seed):
         staged.append(tmp_path / f"{row_type.table}-odd.parquet")
         frame.write_parquet(staged[-1])
     (tmp_path / "marts/floorboard.duckdb").unlink()
-    write_marts(staged, REPO / "raw/reference/metabench.npz", tmp_path / "marts", lambda: None)
+    with open_database(staged, REPO / "raw/reference/metabench.npz", tmp_path / "spill") as db:
+        publish(db, tmp_path / "marts", False, SILENT)
     assert space.sql("from mart_bracket where avg is not null")
 
 

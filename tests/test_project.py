@@ -15,6 +15,8 @@ from helpers import REPO, run
 
 from pipeline.cli import cli
 from pipeline.core import resources
+from pipeline.marts import sqlfile
+from pipeline.marts.database import INPUTS
 from pipeline.marts.steps import STEPS
 
 MANUAL = {path: path.read_text(encoding="utf-8") for path in (REPO / "README.md", *REPO.glob("docs/*.md"))}
@@ -29,7 +31,9 @@ def test_myosotis_has_its_published_average_and_says_why_it_is_unranked(shipped)
 def test_the_shipped_data_is_clean_and_its_demo_runs_are_verified(shipped):
     assert not shipped.sql("from mart_problem where severity <> 'info'")
     assert [cell["is_verified"] for cell in shipped.cells("openai-community/gpt2").values()] == [True, True]
-    assert len(shipped.sql("from dim_benchmark where description is not null")) == 11
+    assert not shipped.sql(
+        "from dim_chance_floor join dim_benchmark using (benchmark) where floor_set = 'core' and description is null"
+    )
 
 
 @pytest.mark.parametrize("board", ["non-transformer", "all", "published", "oll-v1", "oll-v2", "h-score"])
@@ -61,8 +65,35 @@ def test_duckdb_1_2_reads_every_table_and_view(shipped):
     ]
 
 
-def test_every_sql_file_is_a_step():
-    assert {path.stem for path in resources.SQL.glob("[a-z]*.sql")} == {step for step in STEPS if isinstance(step, str)}
+def test_the_folders_of_sql_are_in_the_order_of_the_steps_and_the_map_names_every_file():
+    names = [step.makes[0] for step in STEPS if step.makes[0] in sqlfile.paths()]
+    assert sorted(names) == sorted(path.stem for path in resources.SQL.glob("[0-9]*/*.sql"))
+    folders = [sqlfile.paths()[name].parent.name for name in names]
+    assert folders == sorted(folders)
+    made = set(INPUTS)
+    for step in STEPS:
+        assert step.reads <= made, step.makes
+        made |= set(step.makes)
+    guide = (resources.SQL / "README.md").read_text(encoding="utf-8")
+    assert [name for name in names if f"`{name}`" not in guide] == []
+
+
+def test_the_command_reference_is_current():
+    reference = runpy.run_path(REPO / "docs/make_commands.py")["reference"]()
+    assert reference + "\n" == MANUAL[REPO / "docs/commands.md"], "run `make docs`"
+
+
+def test_the_manual_lists_exactly_the_problem_codes_and_flags(shipped):
+    python = "".join(path.read_text(encoding="utf-8") for path in resources.PACKAGE.rglob("*.py"))
+    sql = "".join(path.read_text(encoding="utf-8") for path in resources.SQL.glob("[59]*/*.sql"))
+    after_severity = (
+        r"""(?:["'](?:error|warning|info)["'](?: as severity)?,|BadFile\(|\bwarn\(|\bdoubt\(\w+,)\s*["'](\w+)["']"""
+    )
+    codes = set(re.findall(after_severity, python + sql)) | set(re.findall(r"'(integrity_\w+)'", sql))
+    listed = set(re.findall(r"(?m)^\| `(\w+)` \|", MANUAL[REPO / "docs/problems.md"]))
+    assert listed == (codes | {"duplicate"}) - {"warning", "info"}
+    flags = re.findall(r"(?m)^\| `(\w+)` \| (.) \|", MANUAL[REPO / "docs/method.md"])
+    assert flags == [(row["flag"], row["letter"]) for row in shipped.sql("from dim_flag")]
 
 
 def test_the_table_reference_is_current(shipped):
@@ -76,6 +107,11 @@ def test_the_manuals_queries_run_and_its_links_and_commands_exist(shipped, monke
         shipped.json("sql", query)
         for query in re.findall(r"```sql\n(.*?)```", MANUAL[REPO / "docs/queries.md"], re.DOTALL)
     ]
+    assert all(answers[:2]) and "fla-hub/rwkv7-2.9B-world" in {row["model"] for row in answers[0]}
+    assert [row["score"] for row in answers[1]] == [
+        cell["score"] for cell in shipped.cells("fla-hub/rwkv7-2.9B-world").values()
+    ]
+    assert len(answers[-3]) == len(shipped.sql("from fct_item_total")) == len(answers[-2]) > 0
     assert len(answers[-1]) == 2 * 2 * 40 * 2  # models, tasks, items, metrics
     for path, text in MANUAL.items():
         assert all((path.parent / link).exists() for link in re.findall(r"\]\((?!http|#)([^)#]+)", text)), path
@@ -126,4 +162,5 @@ def test_a_wheel_works_outside_the_checkout(tmp_path):
     shutil.copytree(REPO / "raw/runs/posted", tmp_path / "board/raw/runs/posted")
     assert "6.20" in python("-m", "pipeline", "build", "-C", "board")
     assert "6.20" in python("-m", "pipeline", "rank", "board/raw/runs")
+    assert python("-c", "import floorboard; print(floorboard.open('board').board('all').height > 0)") == "True\n"
     assert "Wrote" in python("-m", "pipeline", "site", "-C", "board")

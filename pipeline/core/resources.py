@@ -1,5 +1,6 @@
-"""The one place that finds packaged files, in a wheel or in a checkout."""
+"""The one place that finds packaged files, in a wheel or in a checkout, and counts the cores."""
 
+import os
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -11,3 +12,7 @@ GITHUB_FILES = (
     ".github/workflows/check.yml",
     ".github/workflows/pages.yml",
 )
+
+
+def n_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

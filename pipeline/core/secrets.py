@@ -59,8 +59,24 @@ _GIVEN = (
     rf"|\b(?:login|sshpass)\b{_LATER}-p[ =]*|\becho +(?=[^\n|]{{1,300}}\|{_LATER}--(?:password-stdin|with-token))"
 )
 _NAMED = re.compile(f"(?:{_ASSIGNED}|{_LABELLED}|{_GIVEN}){_VALUE}")
-_HINTS = re.compile(
-    "|".join([*SHAPE_HINTS, "token|key|secret|pass|credential|header|auth|cookie|pat\\b|pat_|sig|jwt|code=|login|curl"])
+_HINTS = (
+    *SHAPE_HINTS,
+    *(
+        "token",
+        "key",
+        "secret",
+        "pass",
+        "credential",
+        "header",
+        "auth",
+        "cookie",
+        "sig",
+        "jwt",
+        "code=",
+        "login",
+        "curl",
+    ),
+    *(f"pat{after}" for after in "=:_ '\"\\"),
 )
 
 _NO_VALUE = re.compile(r"(?i)true|false|none|null|lambda|redacted|\$\{?\w+\}?|")
@@ -79,7 +95,7 @@ _IN_FILE_NAME = re.compile(
 
 def may_hold_one(text: str) -> bool:
     """A quick test that spares most text the slow one."""
-    return bool(_HINTS.search(text.lower()))
+    return any(map(text.lower().__contains__, _HINTS))
 
 
 def _is_harmless(value: str) -> bool:

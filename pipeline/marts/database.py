@@ -12,6 +12,7 @@ import duckdb
 
 from pipeline import __version__
 from pipeline.core.errors import FloorboardError
+from pipeline.core.resources import n_cores
 from pipeline.core.sqltext import identifier, literal, read_parquet
 from pipeline.marts import sqlfile
 from pipeline.marts.failure import diagnose
@@ -81,8 +82,9 @@ def open_database(staged: list[Path], calibration: Path, spill: Path) -> Iterato
     # DuckDB misjudges the sizes of staged tables, and would hash the large side. So joins run in the order written.
     config["disabled_optimizers"] = "join_order,build_side_probe_side,compressed_materialization,statistics_propagation"
     config["disabled_compression_methods"] = "fsst,zstd"  # trying them takes a quarter of the writing, and saves little
-    if sum(path.stat().st_size for path in staged) < _SMALL_BYTES:
-        config["threads"] = 1  # sharing out a small query costs more than it saves
+    # Two steps run at once, each on a thread of ours. Sharing out a small query costs more than it saves.
+    is_small = sum(path.stat().st_size for path in staged) < _SMALL_BYTES
+    config["threads"] = 1 if is_small else max(n_cores() - 1, 1)
     limit = os.environ.get("FLOORBOARD_MEMORY", "").strip() or "2GB"  # beyond it, tables spill to disk
     with duckdb.connect(config=config) as connection:
         try:

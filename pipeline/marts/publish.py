@@ -12,7 +12,7 @@ from pipeline.marts.database import Database
 from pipeline.marts.failure import internal_error
 from pipeline.marts.run import run_steps
 from pipeline.marts.steps import PUBLISHED, STEPS, Step, scoring_tables
-from pipeline.marts.wide import wide_view
+from pipeline.marts.wide import wide_views
 
 
 def publish(db: Database, folder: Path, keep_steps: bool, progress: Progress) -> None:
@@ -26,10 +26,11 @@ def publish(db: Database, folder: Path, keep_steps: bool, progress: Progress) ->
         Step((), frozenset([table.name, *dict(table.references).values()]), functools.partial(_write, table, folder))
         for table in tables
     ]
-    run_steps(db, [*STEPS, *writes], progress)
-    boards = [wide_view(db, board) for (board,) in db.rows("select board from dim_board")]
-    for view in boards:
-        _write_csv(db, f"({view.select})", folder / f"{view.name}.csv")
+    wide = Step(
+        (), frozenset(["mart_bracket", "int_wide_column", "dim_benchmark"]), functools.partial(_write_wide, folder)
+    )
+    run_steps(db, [*STEPS, wide, *writes], progress)
+    boards = wide_views(db)
     db.connection.execute("use marts")
     for view in (*boards, *(file for file in files if file.is_published_as_view)):
         db.connection.execute(f"create view {view.name} as {view.select}")
@@ -49,6 +50,11 @@ def _write(table: sqlfile.SqlFile, folder: Path, db: Database) -> None:
         parquet = literal(folder / f"{table.name}.parquet")
         db.connection.execute(f"copy {table.name} to {parquet} (write_bloom_filter false)")
         _write_csv(db, table.name, folder / f"{table.name}.csv")
+
+
+def _write_wide(folder: Path, db: Database) -> None:
+    for view in wide_views(db):
+        _write_csv(db, f"({view.select})", folder / f"{view.name}.csv")
 
 
 def _comment(db: Database, kind: str, name: str, table: sqlfile.SqlFile) -> None:

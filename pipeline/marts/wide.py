@@ -40,7 +40,11 @@ def wide_select(
     """
 
 
-def wide_view(db: Database, board: str) -> sqlfile.SqlFile:
+def wide_views(db: Database) -> list[sqlfile.SqlFile]:
+    return [_wide_view(db, board) for (board,) in db.rows("select board from dim_board order by position")]
+
+
+def _wide_view(db: Database, board: str) -> sqlfile.SqlFile:
     shown = "select benchmark, unit from int_wide_column inner join dim_benchmark using (benchmark)"
     units = dict(db.rows(f"{shown} where board = ? and is_shown order by position", board))
     docs = {name: sqlfile.load("mart_bracket").doc(name) for name in (*_LEADING, *_TRAILING)}

@@ -64,10 +64,8 @@ def refuse_lookalike(results: Any, config: dict[str, Any], has_config_general: b
     if is_piped and results and not any(task.startswith("harness|") for task in results):
         raise other_tool("lighteval")
     for entry in results.values():
-        if type(entry) is dict and "alias" not in entry:
-            nested = [isinstance(value, dict | list) for value in entry.values()]
-            if nested and all(nested):
-                raise _reshaped()
+        if type(entry) is dict and "alias" not in entry and entry and set(map(type, entry.values())) <= {dict, list}:
+            raise _reshaped()
 
 
 def _reshaped() -> BadFile:

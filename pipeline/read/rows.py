@@ -13,13 +13,19 @@ T = TypeVar("T")
 R = TypeVar("R", bound=Row)
 
 
+class Layout(NamedTuple):
+    tasks: dict[str, list[Any]]  # a value for each task
+    keys: list[str]  # of all the tasks' entries, one after another
+    leaves: dict[str, list[Any]]  # a value for each group and task below it
+
+
 class FlatLists(NamedTuple):
     """The numbers of a results file, which polars flattens with those of its batch."""
 
-    tasks: dict[str, list[Any]]  # a value for each task
-    keys: list[str]  # of all the tasks' entries, one after another
-    values: list[Any]
-    leaves: dict[str, list[Any]]  # a value for each group and task below it
+    run_id: int
+    source_file: str
+    layout: Layout
+    values: list[Any]  # one for each of the layout's keys
 
 
 class Rows:

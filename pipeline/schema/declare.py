@@ -43,7 +43,7 @@ def one_of(*values: str) -> Must:
 
 # A name may become a column, a file or a part of an id.
 NAME = Must(
-    r"octet_length(@) <= 4000 and @ ~ '^[^\x00\n]*[^\x00\s][^\x00\n]*$'",
+    r"octet_length(@) <= 4000 and @ !~ '[\x00\n]' and trim(@) <> ''",
     "expected a name of one line that is not blank",
 )
 COUNT = Between(1, 10**12, "expected a positive count, up to a trillion")

@@ -32,7 +32,7 @@ class Inputs:
 
     def fingerprint(self, *options: object) -> str:
         code = cache.code_version(resources.PACKAGE, resources.SQL)
-        return digest(code, options, [file.stamp for file in (*self.reference, self.calibration, *self.files)])
+        return digest(code, options, " ".join(file.stamp for file in (*self.reference, self.calibration, *self.files)))
 
 
 def stage_inputs(

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from pipeline.core.errors import FloorboardError
+from pipeline.core.resources import n_cores
 from pipeline.stage.cache import Batch
 
 _WORTH_WORKERS_BYTES = 64 * 2**20  # below this, starting a second worker takes longer than reading
@@ -21,12 +22,11 @@ class Stager(contextlib.ExitStack):
 
     def __init__(self, batches: list[Batch], scheduler: str | None) -> None:
         super().__init__()
-        n_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         is_large = sum(file.size for batch in batches for file in batch.files) > _WORTH_WORKERS_BYTES
         self.scheduler, self.pool = scheduler, None
         # A small build is mostly imports, which a new process can share with one worker.
-        if batches and not scheduler and n_cores > 1 and (is_large or _can_fork()):
-            self.pool = self._start(min(n_cores, len(batches), _MAX_WORKERS) if is_large else 1)
+        if batches and not scheduler and n_cores() > 1 and (is_large or _can_fork()):
+            self.pool = self._start(min(n_cores(), len(batches), _MAX_WORKERS) if is_large else 1)
 
     def stage_all(self, batches: list[Batch], meanwhile: Callable[[], object]) -> Iterator[Batch]:
         """Yields each batch as it is done. If local workers do the work, this process calls `meanwhile`."""

@@ -16,11 +16,12 @@ _DECIMALS = 6  # fitted values differ in their last bits from one processor to a
 def estimate_missing(db: Database) -> None:
     for table, declared in _TABLES.items():
         db.create(table, f"select null::varchar as board, {declared} where false")
-    for board, entry_ids, benchmarks in db.rows(
-        "select board, list_sort(list(distinct entry_id)), list_sort(list(distinct (benchmark_no, benchmark))) "
-        "from int_fair_input group by board"
-    ):
-        _fit(db, board, entry_ids, [name for _, name in benchmarks])
+    names = (
+        "select board, list({0} order by {1}) from (select distinct board, {0}, {1} from int_fair_input) group by board"
+    )
+    benchmarks = dict(db.rows(names.format("benchmark", "benchmark_no")))
+    for board, entry_ids in db.rows(names.format("entry_id", "entry_no")):
+        _fit(db, board, entry_ids, benchmarks[board])
 
 
 def _fit(db: Database, board: str, entry_ids: list[str], names: list[str]) -> None:

@@ -1,9 +1,8 @@
 """A run's tree of groups and tasks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from pipeline.read.limits import MAX_GROUP_DEPTH, MAX_VALUES, too_large
-from pipeline.read.lm_eval.envelope import Envelope, as_dict
 
 Members = dict[str, list[str]]
 
@@ -14,22 +13,17 @@ def depth_of(alias: str) -> int:
     return max(1, len(alias) - len(stripped)) if stripped.startswith("- ") else 0
 
 
-def members_of(file: Envelope) -> tuple[Members, Members]:
-    """Each group's members as the file states them, and as it states them or else its indents suggest."""
-    listed = as_dict(file.group_subtasks).items()
-    stated = {group: list(map(str, names)) for group, names in listed if names and type(names) is list}
-    if file.group_subtasks is not None:
-        return stated, stated
+def members_by_indent(aliases: Iterable[tuple[str, str]]) -> Members:
     members: Members = {}
     above: list[tuple[str, int]] = []
-    for task, entry in file.results.items():
-        depth = depth_of(str(as_dict(entry).get("alias", task)))
+    for task, alias in aliases:
+        depth = depth_of(alias)
         while above and above[-1][1] >= depth:
             above.pop()
         if above:
             members.setdefault(above[-1][0], []).append(task)
         above.append((task, depth))
-    return stated, members
+    return members
 
 
 def tree_of(members: Members) -> tuple[dict[str, str], dict[str | None, str], Mapping[str, Sequence[str | None]]]:
