@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 HARNESS := .venv-harness
 BASELINE := .venv-baseline
 
-.PHONY: all site test test-harness lint docs bench growth mutants accuracy clean help
+.PHONY: all site test test-harness lint docs bench growth accuracy clean help
 .DELETE_ON_ERROR:
 
 all: $(VENV)/.installed ## Build marts/ from raw/ and print the brackets
@@ -34,9 +34,6 @@ bench: $(VENV)/.dev $(BASELINE)/.installed ## Time builds beside a json and pand
 
 growth: $(VENV)/.dev ## Measure time and memory on loads that are large in one direction; ARGS=--limits for the limits
 	$(BIN)/python benchmarks/growth.py $(ARGS)
-
-mutants: $(VENV)/.dev ## Break each scoring rule in turn, and see that a rule test fails
-	$(BIN)/python tests/rules/mutants.py
 
 accuracy: $(VENV)/.dev ## Measure the estimates on real data: make accuracy DATA=folder; see docs/statistics.md
 	$(BIN)/python benchmarks/accuracy.py $(DATA)

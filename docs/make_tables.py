@@ -16,7 +16,11 @@ has examples. Every `mart_` table is also in `marts/` as Parquet and CSV. Each b
 def reference(database: str) -> str:
     lines = [INTRODUCTION]
     with duckdb.connect(database, read_only=True) as connection:
-        tables = connection.sql("select table_name, comment from duckdb_tables() order by table_name").fetchall()
+        tables = connection.sql(
+            "select table_name, comment from duckdb_tables() union all "
+            "select view_name, comment from duckdb_views() where not internal "
+            "and view_name not like 'wide%' order by all"
+        ).fetchall()
         lines.append(", ".join(f"[{table}](#{table})" for table, _ in tables))
         for table, comment in tables:
             lines += ["", f"## {table}", "", comment, "", "| Column | Type | Meaning |", "|---|---|---|"]

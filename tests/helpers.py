@@ -27,11 +27,16 @@ def read_csv(path):
 
 
 RECIPES = read_csv(REPO / "raw/reference/recipes.csv")
+# From the benchmarks' papers and the harness's task lists, so that a slip in the shipped recipes fails the tests.
+N_MEMBERS = {"mmlu": 57, "mmlu_pro": 14, "arithmetic": 10, "glue": 8, "bbh": 24}
+N_ITEMS = {"mmlu": 14042, "mmlu_pro": 12032}
 
 
 def members(benchmark, floor_set="core"):
     rows = (r for r in RECIPES if (r["floor_set"], r["benchmark"], r["role"]) == (floor_set, benchmark, "member"))
-    return {row["task"]: int(row["n_items"]) for row in rows}
+    sizes = {row["task"]: int(row["n_items"]) for row in rows}
+    assert len(sizes) == N_MEMBERS[benchmark] and N_ITEMS.get(benchmark) in (None, sum(sizes.values()))
+    return sizes
 
 
 def run(*args, status=0):
@@ -45,6 +50,27 @@ def spawn(*args, **options):
     options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return subprocess.Popen([*FLOORBOARD, *map(str, args)], **pipes, **options)
+
+
+def signalled_at(number, function, call_no, *args):
+    """Runs a command that sends itself a signal just before the nth call of a function, such as os.replace."""
+    script = f"""
+import os, pkgutil, itertools
+owner, _, name = {function!r}.rpartition(".")
+owner, calls = pkgutil.resolve_name(owner), itertools.count(1)
+original = getattr(owner, name)
+def signalling(*args, **options):
+    if next(calls) == {call_no}:
+        os.kill(os.getpid(), {int(number)})
+    return original(*args, **options)
+setattr(owner, name, signalling)
+from pipeline.cli import main
+main()
+"""
+    command = [sys.executable, "-c", script, *map(str, args)]
+    return subprocess.run(
+        command, capture_output=True, text=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
 
 
 def entry(value, metric="acc_norm", n=None, name="none"):

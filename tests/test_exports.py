@@ -6,12 +6,16 @@ import json
 import shutil
 import subprocess
 
+import duckdb
 import openpyxl
 import polars as pl
 import pytest
 import yaml
 from helpers import built, typed
 from markdown_it import MarkdownIt
+
+from pipeline.present import screen
+from pipeline.present.latex import latex_text
 
 NAMES = ["=SUM(A1:A9)", "<b>x</b>", "a|b_c&50%", "../x", "[it's] \\ 模型 *a*"]
 space = built(
@@ -57,6 +61,29 @@ def test_markdown_renders_the_names_as_text(space):
 def test_latex_sets_the_best_in_bold_which_for_perplexity_is_the_lowest(space):
     text = space.run("export", *ALL, "--format", "latex").stdout
     assert r"\textbf{30.00}" in text and r"\textbf{16.00}" in text and r"\textbf{20.00}" not in text
+
+
+def test_parquet_keeps_the_types_of_empty_columns(space, tmp_path):
+    space.run("export", "--out", tmp_path / "board.parquet")
+    relation = duckdb.read_parquet(str(tmp_path / "board.parquet"))
+    assert [str(relation.select(name).types[0]) for name in ("rank", "avg")] == ["BIGINT", "DOUBLE"]
+
+
+def test_a_long_table_is_aligned_as_a_short_one_is(monkeypatch):
+    columns = [["model", "模型/a", "é [b]"], ["avg", "1.50", ""], ["note", "", "x"]]
+    expected = ["model    avg  note", "──────  ────  ────", "模型/a  1.50", "é [b]         x"]
+    assert screen.align(columns, [False, True, False]) == expected
+    monkeypatch.setattr(screen, "_MOST_RICH_CELLS", 0)
+    assert screen.align(columns, [False, True, False]) == expected
+
+
+@needs("pdflatex")
+def test_latex_typesets_latin_and_greek_letters_and_any_character_compiles(tmp_path):
+    assert "U+" not in latex_text("Łódź ą µ αβΩ")
+    body = "\n\n".join(latex_text(chr(code)) for code in (*range(32, 0x500), *range(0x2000, 0x2300), 0x6A21))
+    (tmp_path / "paper.tex").write_text(rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}")
+    done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "paper"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, [line for line in done.stdout.splitlines() if line.startswith((b"!", b"l."))]
 
 
 @needs("pdflatex")

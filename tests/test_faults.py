@@ -3,6 +3,7 @@
 import errno
 import fcntl
 import gzip
+import itertools
 import os
 import random
 import resource
@@ -16,7 +17,7 @@ import time
 import duckdb
 import filelock
 import pytest
-from helpers import Space, packaged, results, run, samples, snapshot, spawn, typed
+from helpers import Space, packaged, results, run, samples, signalled_at, snapshot, spawn, typed
 
 from pipeline.core import output
 from pipeline.marts import sqlfile
@@ -177,38 +178,41 @@ def test_a_bad_memory_limit_is_explained(space, monkeypatch, limit, said):
     assert said in space.run("build", "--full", status=2).stderr
 
 
-def test_a_build_killed_at_any_moment_leaves_old_or_new_marts(space):
-    versions = [run_file("m0", 0.3), run_file("m0", 0.9)]
-    states = [space.csv_files()]
-    started = time.monotonic()
-    space.write({"runs/m0/r.json": versions[1]})
-    spawn("build", "-C", space.root).communicate()
-    duration, rng = time.monotonic() - started, random.Random(0)
-    states.append(space.csv_files())
-    assert states[0] != states[1]
-    for trial in range(int(os.environ.get("KILL_TRIALS", 4))):
-        raw = snapshot(space.write({"runs/m0/r.json": versions[trial % 2]}).root / "raw")
-        process = spawn("build", "-C", space.root)
-        time.sleep(rng.uniform(0.2, 1.1) * duration)
-        process.kill()
-        process.communicate()
-        score = space.cells("m0")["hellaswag"]["score"]
-        assert space.csv_files() == states[score == 90]  # the database and every CSV are of one build
-        assert snapshot(space.root / "raw") == raw
-        assert space.build().csv_files() == states[trial % 2]
-        assert_tidy(space)
+@pytest.mark.parametrize(
+    ("function", "call_no", "is_swapped"),
+    [
+        ("os.replace", 2, False),  # between a batch's files and its receipt
+        ("pipeline.marts.publish._write_csv", 3, False),
+        ("pipeline.core.output.exchange", 1, False),
+        ("shutil.rmtree", 2, True),  # just after the exchange, with the old marts still in the scratch folder
+        ("pipeline.core.output.Output.keep_only", 1, True),
+    ],
+)
+def test_a_build_killed_at_each_stage_leaves_old_or_new_marts(space, tmp_path, function, call_no, is_swapped):
+    old, raw = space.csv_files(), snapshot(space.write({"runs/m0/r.json": run_file("m0", 0.9)}).root / "raw")
+    assert signalled_at(signal.SIGKILL, function, call_no, "build", "-C", space.root).returncode == -signal.SIGKILL
+    left = space.csv_files()
+    assert space.cells("m0")["hellaswag"]["score"] == (90 if is_swapped else 30)
+    assert snapshot(space.root / "raw") == raw
+    time.sleep(0.3)  # for its worker, which shares its locks, to follow it
+    new = space.build().csv_files()
+    assert old != new and left == (new if is_swapped else old)
+    assert_tidy(space)
 
 
-@pytest.mark.parametrize("delay", [0, 0.02, 0.1])
-def test_ctrl_c_while_the_marts_are_written(space, delay):
+@pytest.mark.parametrize(
+    "function", ["os.replace", "pipeline.marts.publish._write_csv", "pipeline.core.output.exchange"]
+)
+def test_ctrl_c_at_each_stage(space, function):
     before = space.csv_files()
-    process = spawn("build", "--full", "-C", space.write({"runs/new.json": run_file("new", 0.5)}).root)
-    while not list(space.root.glob(".floorboard-*/new/*.duckdb")) and process.poll() is None:
-        time.sleep(0.005)
-    time.sleep(delay)
-    process.send_signal(signal.SIGINT)
-    assert "Traceback" not in process.communicate()[1]
-    assert (process.returncode, space.csv_files()) == (130, before)
+    done = signalled_at(
+        signal.SIGINT, function, 1, "build", "-C", space.write({"runs/new.json": run_file("new", 0.5)}).root
+    )
+    assert (done.returncode, done.stderr.strip(), space.csv_files()) == (
+        130,
+        "Interrupted. Nothing was replaced.",
+        before,
+    )
     assert_tidy(space)
 
 
@@ -335,7 +339,6 @@ def test_a_cluster_forgets_each_finished_batch_so_that_a_lost_worker_costs_none(
 
 
 def test_a_cluster_gives_the_same_marts_even_if_a_worker_is_killed(tmp_path, monkeypatch):
-    import threading
 
     import distributed
 
@@ -372,21 +375,19 @@ def test_a_cluster_gives_the_same_marts_even_if_a_worker_is_killed(tmp_path, mon
         "127.0.0.1:0",
     ]
     processes = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for command in (scheduler, worker, worker)]
-    n_done_at_kill = []
+    add, n_added = output.Output.add, itertools.count(1)
 
-    def kill_halfway():
-        deadline = time.monotonic() + 120
-        while (n_done := len(list(space.root.glob("staged/batch-*")))) < 15 and time.monotonic() < deadline:
-            time.sleep(0.005)
-        processes[1].kill()
-        n_done_at_kill.append(n_done)
+    def add_and_kill_halfway(*args):
+        if next(n_added) == 15:
+            processes[1].kill()
+        add(*args)
 
+    monkeypatch.setattr(output.Output, "add", add_and_kill_halfway)
     try:
         with distributed.Client(address, timeout=60) as client:
             client.wait_for_workers(2, timeout=60)
-        threading.Thread(target=kill_halfway, daemon=True).start()
         assert space.build("--scheduler", address).csv_files() == local
-        assert 15 <= n_done_at_kill[0] < 40
+        assert processes[1].wait(timeout=30) == -signal.SIGKILL
     finally:
         for process in processes:
             process.kill()

@@ -12,12 +12,14 @@ from pipeline.core.errors import BadFile
 from pipeline.read.lm_eval.command import NotExact, parse_command
 from pipeline.read.lm_eval.console import read_console
 from pipeline.read.lm_eval.model_args import identify, parse_model_args
+from pipeline.read.lm_eval.numbers import flatten_numbers
 from pipeline.read.published.labels import Vocabulary
 from pipeline.read.published.scores import read_published
 from pipeline.read.recognise import read_run_file
 from pipeline.read.rows import Rows
 from pipeline.schema.frames import flatten
 from pipeline.schema.staged import STAGED, Problem, Reported
+from pipeline.stage.validate import validate
 
 
 def soup(*pieces):
@@ -26,8 +28,14 @@ def soup(*pieces):
 
 
 def assert_can_be_staged(rows):
+    """Each number that a reader gives is either staged or reported."""
     for row_type in STAGED:
-        assert len(flatten(row_type, rows.tables[row_type])) == len(rows.tables[row_type])
+        if rows.tables[row_type]:
+            frame, problems = validate(row_type, flatten(row_type, rows.tables[row_type]))
+            assert len(frame) + len(problems) >= len(rows.tables[row_type])
+    if rows.flat_lists:
+        frame, _ = flatten_numbers(rows.flat_lists)
+        assert len(frame) > 0 and frame["task"].null_count() == 0
 
 
 HEADING = "\n|Tasks|Version|Filter|n-shot|Metric|Value| |Stderr|\n"
@@ -87,7 +95,7 @@ def test_console_tables(text):
 def test_commands(text):
     with contextlib.suppress(NotExact):
         for invocation in parse_command(text):
-            assert invocation.tasks or "config" in invocation.flags
+            assert all(task and "," not in task for task in invocation.tasks)
             identify(invocation.arguments("model_args"))
 
 
@@ -115,7 +123,8 @@ def test_commands(text):
 )
 def test_model_args_and_redaction(text):
     model, _ = identify(parse_model_args(secrets.redact(text)))
-    assert model is None or model
+    assert model is None or "pretrained" in text or "model" in text or "path" in text
+    assert "S3CRET99" not in secrets.redact(f"{text}\n\n,api_key=S3CRET99,{text}")
     assert secrets.redact_path(text).count("/") == text.count("/")
 
 

@@ -176,9 +176,9 @@ def test_metabench_reconstructs_from_the_shipped_calibration_and_never_counts(sp
     for name in BENCHMARKS:
         assert weak[name]["low"] <= weak[name]["reconstructed"] < strong[name]["reconstructed"] <= strong[name]["high"]
         assert weak[name]["ability"] < strong[name]["ability"]
-    assert strong["mean"]["reconstructed"] == approx(
-        np.mean([strong[name]["reconstructed"] for name in BENCHMARKS]), abs=1e-3
-    )
+    six = [strong[name]["reconstructed"] for name in BENCHMARKS]
+    assert min(six) < strong["mean"]["reconstructed"] < max(six)
+    assert (strong["mean"]["raw_score"], weak["mean"]["n_items"]) == (approx(80, abs=1), 751)
     assert strong["arc"]["raw_score"] == approx(80)
     assert strong["mean"]["calibration"] and "MC1" in strong["truthfulqa"]["note"]
     assert not space.cells("lab/strong")

@@ -4,12 +4,11 @@ import errno
 import json
 import os
 import shutil
-import subprocess
-import sys
+import signal
 import tarfile
 
 import pytest
-from helpers import REPO, Space, packaged, read_csv, results, run, snapshot
+from helpers import REPO, Space, packaged, read_csv, results, run, signalled_at, snapshot
 
 from pipeline.core import output
 from pipeline.core.scratch import scratch
@@ -41,20 +40,8 @@ def assert_kept(root, names):
     assert [name for name in names if not (root / name).is_file() or (root / name).read_text() != name] == []
 
 
-def killed_at(call_no, *args):
-    """Runs a command that dies at its nth rename or deletion. Returns whether it got that far."""
-    script = (
-        "import os, sys; from pipeline.cli import main; n = [int(sys.argv.pop(1))]\n"
-        "def hook(event, args):\n"
-        "    if event in ('os.rename', 'os.remove') and '__pycache__' not in str(args[0]):\n"
-        "        n[0] -= 'lock' not in str(args[0])\n"
-        "        n[0] or os._exit(9)\n"
-        "sys.addaudithook(hook); main()"
-    )
-    return (
-        subprocess.run([sys.executable, "-c", script, str(call_no), *map(str, args)], capture_output=True).returncode
-        == 9
-    )
+def is_killed_at(function, call_no, *args):
+    return signalled_at(signal.SIGKILL, function, call_no, *args).returncode == -signal.SIGKILL
 
 
 @pytest.fixture
@@ -166,7 +153,7 @@ def test_an_error_halfway_through_moving_files_is_undone(space, monkeypatch):
 @pytest.mark.parametrize("call_no", [1, 20])
 def test_the_next_site_clears_a_killed_one(space, tmp_path, call_no):
     space.build().run("site", "--out", tmp_path / "clean")
-    assert killed_at(call_no, "site", "-C", space.root)
+    assert is_killed_at("os.replace", call_no, "site", "-C", space.root)
     assert list(space.root.glob("site/.floorboard-*/"))
     space.run("site")
     names = [{path.relative_to(top) for path in top.rglob("*")} for top in (space.root / "site", tmp_path / "clean")]
@@ -177,7 +164,7 @@ def test_the_next_submit_or_build_clears_a_killed_submit(space, tmp_path):
     (tmp_path / "r.json").write_text(json.dumps(results("c/d", {"piqa": 0.5})))
     space.build()
     for command in (["build"], ["submit", tmp_path / "r.json"]):
-        assert killed_at(1, "submit", "-C", space.root, tmp_path / "r.json")
+        assert is_killed_at("shutil.move", 1, "submit", "-C", space.root, tmp_path / "r.json")
         assert list(space.root.glob("staged/.floorboard-*/new/r.json"))
         plant(space.root, ["staged/filing-ab_12xyz/new/r.json"])
         space.run(*command)

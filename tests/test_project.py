@@ -3,6 +3,7 @@
 import os
 import re
 import runpy
+import shlex
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import zipfile
 import duckdb
 import pytest
 import yaml
-from helpers import REPO, run
+from helpers import REPO, Space, run
 
 from pipeline.cli import cli
 from pipeline.core import resources
@@ -19,7 +20,10 @@ from pipeline.marts import sqlfile
 from pipeline.marts.database import INPUTS
 from pipeline.marts.steps import STEPS
 
-MANUAL = {path: path.read_text(encoding="utf-8") for path in (REPO / "README.md", *REPO.glob("docs/*.md"))}
+MANUAL = {
+    path: path.read_text(encoding="utf-8")
+    for path in (REPO / "README.md", REPO / "sql/README.md", *REPO.glob("docs/*.md"))
+}
 
 
 def test_myosotis_has_its_published_average_and_says_why_it_is_unranked(shipped):
@@ -94,6 +98,20 @@ def test_the_manual_lists_exactly_the_problem_codes_and_flags(shipped):
     assert listed == (codes | {"duplicate"}) - {"warning", "info"}
     flags = re.findall(r"(?m)^\| `(\w+)` \| (.) \|", MANUAL[REPO / "docs/method.md"])
     assert flags == [(row["flag"], row["letter"]) for row in shipped.sql("from dim_flag")]
+
+
+def test_the_worked_example_prints_what_it_says(tmp_path, monkeypatch):
+    text = MANUAL[REPO / "docs/example.md"]
+    Space(tmp_path, {"runs/results.json": re.findall(r"```json\n(.*?)```", text, re.DOTALL)[0]}).build("--keep-steps")
+    monkeypatch.chdir(tmp_path)
+    shown = re.findall(r"```console\n\$ floorboard (.*?)\n(.*?)```", text, re.DOTALL)
+    assert len(shown) == 5 and [(command, run(*shlex.split(command)).stdout) for command, _ in shown] == shown
+
+
+def test_the_python_guides_example_runs(shipped, monkeypatch):
+    monkeypatch.chdir(shipped.root)
+    exec(re.findall(r"```python\n(.*?)```", MANUAL[REPO / "docs/python.md"], re.DOTALL)[0], scope := {})
+    assert not scope["ws"].build().changed
 
 
 def test_the_table_reference_is_current(shipped):

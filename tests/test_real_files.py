@@ -49,6 +49,10 @@ def test_every_file_is_used_or_named_and_no_near_miss_is_used(corpus, manifest):
     }
     named = {row["source_file"] for row in corpus.sql("from mart_problem")}
     assert set(manifest) <= used | named
+    assert not corpus.sql("from dim_run anti join fct_metric using (run_id)")
+    assert not corpus.sql(
+        "from dim_run anti join fct_score using (run_id) anti join mart_problem using (source_file)"
+    )  # no run vanishes without a word
     assert {manifest[file]["kind"] for file in used} == {"results", "console", "samples"}
 
 

@@ -3,9 +3,9 @@
 import pytest
 from helpers import Space, packaged, typed
 
+from pipeline.read.reference.files import read_reference_file
 from pipeline.schema.reference import ChanceFloor
 from pipeline.schema.staged import Problem
-from pipeline.stage.reference import read_reference_file
 
 RUN = {"runs/a/submission.toml": typed("a/b", {"hellaswag": 40, "anli": 50})}
 

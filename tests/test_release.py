@@ -41,6 +41,13 @@ def test_every_table_and_column_is_still_there_with_its_type(release, new):
     assert [column for column in read_csv(release / "columns.csv") if column not in offered] == []
 
 
+def test_no_new_column_makes_an_old_join_ambiguous(release, new):
+    released = {(column["table_name"], column["column_name"]) for column in read_csv(release / "columns.csv")}
+    tables, names = (set(part) for part in zip(*released, strict=True))
+    offered = {tuple(row.values()) for row in new.sql("select table_name, column_name from duckdb_columns()")}
+    assert {(table, name) for table, name in offered - released if table in tables and name in names} == set()
+
+
 def test_every_generated_file_is_still_written(old, new):
     assert {path.name for path in old.root.glob("marts/*")} <= {path.name for path in new.root.glob("marts/*")}
 
@@ -67,6 +74,14 @@ def test_the_boards_have_the_same_rows_in_the_same_order(old, new):
         assert [{column: row[column] for column in before[0]} for row in after] == before
 
 
+def test_its_marts_are_queried_as_they_are_and_rebuilt_when_a_command_needs_more(release, tmp_path):
+    space = unpack(release, tmp_path)
+    before = (tmp_path / "marts/floorboard.duckdb").read_bytes()
+    assert space.json("sql", "select model from wide_all limit 1") == [{"model": "example/dense"}]
+    assert (tmp_path / "marts/floorboard.duckdb").read_bytes() == before
+    assert space.json("show", "--board", "all", "--common")[0]["model"] == "example/dense"
+
+
 def test_comparing_tables_sees_each_kind_of_change(tmp_path):
     space = Space(tmp_path, {"runs/a.json": results("a", {"piqa": 0.6, "hellaswag": 0.5})}).build()
     other = shutil.copy(tmp_path / "marts/floorboard.duckdb", tmp_path / "other.duckdb")
@@ -79,6 +94,9 @@ def test_comparing_tables_sees_each_kind_of_change(tmp_path):
         )
     found = json.loads(run("diff", "--tables", space.root, other, "--format", "json", status=1).stdout)
     assert [tuple(change.values()) for change in found] == [
+        ("all_metrics", None, "rows only in old", 1),
+        ("all_metrics", None, "rows only in new", 1),
+        ("all_metrics", "value", "values differ", None),
         ("dim_bracket", None, "rows only in new", 1),
         ("dim_model", "licence", "column removed", None),
         ("dim_run", "note", "column added", None),

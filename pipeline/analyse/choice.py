@@ -123,13 +123,15 @@ class HScore:
 
     def relation(self) -> duckdb.DuckDBPyRelation:
         select = f"select {', '.join(H_SCORE_COLUMNS)} from mart_hscore where list_contains(?::varchar[], entry_id)"
-        return self.marts.connection.sql(f"{select} order by position", params=[[row["entry_id"] for row in self.rows]])
+        return self.marts.connection.sql(
+            f"{select} order by listed_at", params=[[row["entry_id"] for row in self.rows]]
+        )
 
 
 def load_h_score(marts: Marts, choice: Choice) -> HScore:
     if choice.benchmarks or choice.common or choice.bracket:
         raise FloorboardError("the H-Score has no brackets, and its own rules choose its benchmarks.")
-    rows = marts.pick(marts.records("from mart_hscore order by position"), choice.models, "the H-Score has")
+    rows = marts.pick(marts.records("from mart_hscore order by listed_at"), choice.models, "the H-Score has")
     counted = marts.records("select distinct setting, reference_model from mart_hscore_input where status = 'reported'")
     why_none = marts.values("select message from mart_problem where code = 'no_h_score'")
     reference = counted[0]["reference_model"] if counted else None

@@ -37,7 +37,7 @@ def _explain(marts: Marts, entry: Record, asked_board: str | None) -> Explanatio
     def own(table: str, rest: str = "") -> list[Record]:
         return marts.records(f"from {table} where entry_id = ? {rest}", entry["entry_id"])
 
-    standings = {row["board"]: row for row in own("mart_bracket", "order by position")}
+    standings = {row["board"]: row for row in own("mart_bracket", "order by listed_at")}
     default = marts.board(asked_board)["board"]
     placed = [board for board, row in standings.items() if row["status"] != "ineligible"]
     board = default if asked_board or default in placed or not placed else placed[0]

@@ -23,12 +23,12 @@ def _tasks(benchmark: str, recipe: list[Record]) -> list[str]:
 
 def harness_commands(marts: Marts, board: str | None, model_id: str) -> list[str]:
     """One command for the tasks that run at their default shots, and one for each other shot count."""
-    recipes = marts.records("from dim_recipe order by position")
+    recipes = marts.records("from dim_recipe order by recipe_line")
     defaults = {line["task"]: line["n_shot"] for line in recipes if line["is_general"]}
     first_set = marts.board(board)["floor_set_list"][0]
     by_shots: dict[int | None, list[str]] = {}
     for floor in marts.records("from dim_chance_floor where floor_set = ? order by position", first_set):
-        recipe = [r for r in recipes if (r["floor_set"], r["benchmark"]) == (floor["recipe_set"], floor["benchmark"])]
+        recipe = [r for r in recipes if (r["floor_set"], r["benchmark"]) == (floor["recipe_from"], floor["benchmark"])]
         shots = recipe[0]["n_shot"] if recipe else None
         is_default = not recipe or defaults.get(recipe[0]["task"], shots) == shots
         by_shots.setdefault(None if is_default else shots, []).extend(_tasks(floor["benchmark"], recipe))

@@ -34,7 +34,8 @@ def rerank(marts: Marts, board: str, benchmarks: list[str], entry_ids: list[str]
     stand_in(
         marts, "int_entry", "from dim_entry where coalesce(list_contains(?::varchar[], entry_id), true)", entry_ids
     )
-    stand_in(marts, "int_choice", "from fct_score semi join int_entry using (entry_id) where is_chosen")
+    scores = "select *, is_whole as is_complete from fct_score semi join int_entry using (entry_id) where is_chosen"
+    stand_in(marts, "int_choice", scores)
     # The fair average is an estimate for the whole board, which this no longer is.
     stand_in(
         marts,

@@ -36,7 +36,7 @@ def wide_select(
             from (select entry_id, benchmark, {value} as score from mart_benchmark where board = {literal(board)})
             pivot (first(score) for benchmark in ({", ".join(pivoted)}) group by entry_id)
         ) using (entry_id)
-        order by entries.position
+        order by entries.listed_at
     """
 
 

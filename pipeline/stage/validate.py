@@ -39,7 +39,7 @@ def validate(row_type: type[Row], frame: pl.DataFrame) -> tuple[pl.DataFrame, li
 def _without_tokens(frame: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
     """Readers redact free text. A token is also known by its shape, wherever else it was pasted."""
     files: set[str] = set()
-    texts = pl.col(pl.String).exclude("source_file", "folder").unique()
+    texts = pl.col(pl.String).exclude("source_file", "folder").drop_nulls().unique(maintain_order=True)
     hinted = texts.filter(texts.str.contains_any(list(secrets.SHAPE_HINTS), ascii_case_insensitive=True))
     for name, [found] in frame.select(hinted.implode()).to_dict(as_series=False).items():
         if clean := {text: redacted for text in found if (redacted := secrets.redact_shapes(text)) != text}:

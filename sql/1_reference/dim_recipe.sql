@@ -7,11 +7,12 @@
 -- weight: How a member is weighted: equal, items or a number.
 -- chance: A member's own floor, where members are normalised before they are averaged.
 -- fixed_weight: The weight as a number; null where it is the number of items.
+-- recipe_line: Its line in recipes.csv.
 -- is_general: Whether the set describes tasks as the harness runs them by default, as core and extended do.
 select
     floor_set, benchmark, task, role, metric, filter, shots as n_shot, n_items, weight, chance, clamp,
     case weight when 'items' then null when 'equal' then 1 else weight::double end as fixed_weight,
     is_general_set(floor_set) as is_general,
-    line as position
+    line as recipe_line
 from ref_recipes
 order by line

@@ -6,10 +6,10 @@ with recipes as (
 
 select
     task,
-    arg_min(benchmark, (not is_general, position)) as benchmark,
-    arg_min(n_items, position) as n_items,
-    arg_min(n_shot, position) filter (is_general) as default_shots,
-    arg_min(kind, position) as metric_kind,
+    arg_min(benchmark, (not is_general, recipe_line)) as benchmark,
+    arg_min(n_items, recipe_line) as n_items,
+    arg_min(n_shot, recipe_line) filter (is_general) as default_shots,
+    arg_min(kind, recipe_line) as metric_kind,
     bool_or(is_general) as is_general,
     bool_or(is_group) as is_group,
     bool_and(role = 'member') as is_member

@@ -8,13 +8,13 @@
 select
     floor_set,
     benchmark,
-    arg_min(metric, position) as metric,
-    arg_min(filter, position) as filter,
-    arg_min(n_shot, position) as n_shot,
+    arg_min(metric, recipe_line) as metric,
+    arg_min(filter, recipe_line) as filter,
+    arg_min(n_shot, recipe_line) as n_shot,
     bool_and(clamp) as clamp,
-    coalesce(arg_min(n_items, position) filter (role = 'whole'), sum(n_items) filter (role = 'member'))::bigint as n_items,
+    coalesce(arg_min(n_items, recipe_line) filter (role = 'whole'), sum(n_items) filter (role = 'member'))::bigint as n_items,
     bool_or(role = 'whole' and n_items is not null) or bool_or(fixed_weight is null) as is_pooled,
-    min(position) as position,
+    min(recipe_line) as position,
     is_general,
     is_general and floor_set = min(floor_set) filter (is_general) over (partition by benchmark) as is_default
 from dim_recipe

@@ -10,13 +10,13 @@
 -- takes_other_metric: Whether another metric that counts items may stand in, off protocol.
 with recipes as (
     select
-        floor_set, benchmark, task, role, metric, filter, n_shot, n_items, fixed_weight, chance, clamp, position,
-        false as is_typed_only
+        floor_set, benchmark, task, role, metric, filter, n_shot, n_items, fixed_weight, chance, clamp,
+        recipe_line as position, false as is_typed_only
     from dim_recipe
     union all by name
     select
         floor_set, benchmark, benchmark as task, 'fallback' as role, metric, filter, n_shot, 1 as fixed_weight, clamp,
-        position + (select max(position) from dim_recipe) as position,
+        position + (select max(recipe_line) from dim_recipe) as position,
         not is_general as is_typed_only
     from int_protocol
     anti join (select floor_set, benchmark from dim_recipe where task = benchmark) using (floor_set, benchmark)

@@ -4,7 +4,9 @@
 -- recipe_set: The set whose recipe makes the score.
 -- set_no: That floor set's place among the board's.
 with floors as (
-    select board, benchmark, floor_set, recipe_set, chance, coalesce(own.clamp, false) as clamp, set_no, floors.position
+    select
+        board, benchmark, floor_set, recipe_from as recipe_set, chance, coalesce(own.clamp, false) as clamp, set_no,
+        floors.position
     from dim_board, unnest(floor_set_list) with ordinality as listed (floor_set, set_no)
     inner join dim_chance_floor as floors using (floor_set)
     left join int_protocol as own using (floor_set, benchmark)

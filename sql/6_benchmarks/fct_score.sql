@@ -8,6 +8,7 @@
 -- incomplete: Why the score is only partial; null where it is complete.
 -- date: When it ran, or was published.
 -- reason: Why it was not chosen, or is only partial.
+-- is_whole: Whether the score is on all of the benchmark, as is_complete in mart_benchmark.
 -- is_conflicting: Whether runs on this same protocol are over three standard errors apart.
 with described as (
     select
@@ -68,7 +69,7 @@ select
         else 'an equally good score comes first by path'
     end as reason,
     int_conflict.entry_id is not null as is_conflicting,
-    source_kind, source_file, source_url, run_id, reported_id, is_complete, protocol_codes
+    source_kind, source_file, source_url, run_id, protocol_codes, is_complete as is_whole
 from choices
 inner join described using (source_id, floor_set, benchmark)
 left join int_conflict using (run_id, floor_set, benchmark)

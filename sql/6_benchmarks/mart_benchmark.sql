@@ -22,7 +22,7 @@ select
         when 'not_reproducible' then 'not reproducible: ' || not_reproducible
     end as reason,
     unit, label, metric, filter, n_shot, shots, on_protocol, protocol_note, stderr_used, normalized_stderr,
-    is_complete, scores.is_reproducible, is_verified,
+    is_whole as is_complete, scores.is_reproducible, is_verified,
     has_conflict is not null and scores.run_id is not null as is_conflicting,
     source_kind, scores.source_file, scores.source_url, scores.run_id, command, harness_commit,
     reason_code, protocol_codes,

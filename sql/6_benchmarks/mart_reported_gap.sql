@@ -20,5 +20,5 @@ select
 from mart_reported as reported
 inner join fct_score as runs using (model, benchmark, unit)
 where is_current and not is_normalized and held_back is null
-    and is_chosen and run_id is not null and is_complete and is_general_set(floor_set)
-order by model, checkpoint, benchmark, reported.reported_id, floor_set
+    and is_chosen and run_id is not null and is_whole and is_general_set(floor_set)
+order by model, checkpoint, benchmark, reported_id, floor_set

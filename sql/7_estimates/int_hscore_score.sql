@@ -3,7 +3,7 @@ with scores as (
     select entry_id, benchmark, shots, score, source_file
     from fct_score
     where run_id is not null and is_general_set(floor_set)
-        and unit = 'percent' and is_complete and part_of is null
+        and unit = 'percent' and is_whole and part_of is null
     union all
     select entry_id, benchmark, shots, score, source_file
     from mart_reported

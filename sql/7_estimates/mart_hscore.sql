@@ -7,6 +7,7 @@
 -- n_reported: How many counted benchmarks the entry really has.
 -- n_inferred: How many are inferred.
 -- is_top_three: Whether it is one of the three whose benchmarks count.
+-- listed_at: The row's place in the list.
 -- reason: Why the entry is unranked.
 with totals as (
     select
@@ -28,6 +29,6 @@ select
     entry_id, model, checkpoint, h_score, n_reported, n_inferred,
     entry_id in (select entry_id from int_hscore_top) as is_top_three,
     reason,
-    row_number() over (order by h_score desc nulls last, if(h_score is null, null, mean) desc, model, checkpoint) as position
+    row_number() over (order by h_score desc nulls last, if(h_score is null, null, mean) desc, model, checkpoint) as listed_at
 from totals
-order by position
+order by listed_at

@@ -14,7 +14,7 @@
 -- fair_reason: Why there is no fair_avg.
 -- flag_codes: The flags as a list. dim_flag explains them.
 -- fault_codes: Where it is not reproducible, what its run lacks, as in dim_run.
--- position: The row's place, in the order of the boards, brackets and ranks.
+-- listed_at: The row's place, in the order of the boards, brackets and ranks.
 with entries as (
     select
         board, bracket, rank, entry_id, dim_entry.model, dim_entry.checkpoint, architecture, params, avg, avg_stderr,
@@ -78,8 +78,8 @@ select
     reason_codes, fault_codes, flag_codes,
     row_number() over (
         order by dim_board.position, bracket_no, rank, status = 'placeholder', avg desc nulls last, model, checkpoint
-    ) as position
+    ) as listed_at
 from (from entries union all by name from placeholders)
 inner join dim_board using (board)
 left join (select distinct board, bracket, position as bracket_no from dim_bracket) using (board, bracket)
-order by position
+order by listed_at

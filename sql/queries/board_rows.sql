@@ -3,5 +3,5 @@ select *, count(*) over same as n_like
 from mart_bracket
 where board = $1 and status <> 'ineligible' and coalesce(bracket = $2, true)
 window same as (partition by bracket, status)
-qualify coalesce(row_number() over (same order by position) <= $3, true)
-order by position
+qualify coalesce(row_number() over (same order by listed_at) <= $3, true)
+order by listed_at

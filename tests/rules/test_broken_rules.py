@@ -1,0 +1,96 @@
+"""Breaks each rule in turn, and sees that one of its tests fails."""
+
+import importlib
+
+import pytest
+
+from pipeline.marts import sqlfile
+
+BREAKS = {
+    "task_score": [
+        ("and not is_typed and value <= 1", "and value <= 1"),
+        ("and value <= 1, 100", ", 100"),
+        ("n_samples < n_available", "false"),
+        ("item_limit >= coalesce(n_available", "item_limit > coalesce(n_available"),
+        ("written_stderr = 0 and", "false and"),
+        ("> 5 * expected_stderr", "> 50 * expected_stderr"),
+        ("> 5 * expected_stderr", "> 4 * expected_stderr"),
+        ("/ (n - 1))", "/ n)"),
+        ("when is_unlabelled", "when false"),
+        ("has_high_floor and", ""),
+    ],
+    "recipe_score": [
+        ("coalesce(fixed_weight, n_items)", "1"),
+        ("coalesce(n_samples, recipes.n_items)", "recipes.n_items"),
+        ("weight * clamp_if(clamp,", "weight * clamp_if(false,"),
+        ("where fault_code is null", "where true"),
+        ("(is_typed or not is_typed_only)", "true"),
+        ("takes_other_metric and is_binary", "takes_other_metric"),
+        ("nullif(scores.filter, recipes.filter)", "null"),
+        ("n_parts, scores.n_shot,", "n_parts, 0 as n_shot,"),
+    ],
+    "benchmark_score": [
+        ("is_fallback, n_found < ways.n_parts,", "n_found < ways.n_parts, is_fallback,"),
+        ("other_metric is not null, other_filter is not null", "other_filter is not null, other_metric is not null"),
+        ("ways.role = 'member', n_found", "ways.role <> 'member', n_found"),
+        ("coalesce(member_shots, ways.n_shot)", "ways.n_shot"),
+        ("has_cut_member is true", "false"),
+        ("filter not in ('none', 'strict-match'), ", ""),
+        ("where is_extra and", "where"),
+    ],
+    "choice": [
+        ("nulls last, source_file", "nulls last, score desc, source_file"),  # ties go to the highest
+        ("is_reproducible desc, on_protocol is true desc", "on_protocol is true desc, is_reproducible desc"),
+        ("is_complete desc, is_reproducible desc", "is_reproducible desc, is_complete desc"),
+        ("on_protocol is false,", ""),
+        ("date desc", "date"),
+        ("run_no desc", "run_no"),
+        ("if(has_chat_template,", "if(false,"),
+        ("benchmark, run_id is null)", "benchmark)"),
+    ],
+    "counted": [
+        ("(score - chance) / (100 - chance)", "(score - chance) / 100"),
+        ("case when clamp and normalized < 0", "case when false"),  # no clamp
+        ("case when clamp and normalized < 0", "case when normalized < 0"),
+        ("when not is_complete", "when false"),
+        ("when has_whole", "when false"),
+        ("chance is not null and is_complete", "true"),
+        (">= min_benchmarks as", ">= 1 as"),
+        ("needs_command and count", "count"),
+        ("order by preference", "order by score desc"),
+        ("where is_chosen and", "where"),
+    ],
+    "average": [
+        ("least(2, min_benchmarks)", "1"),
+        ("least(2, min_benchmarks)", "min_benchmarks"),
+        ("if(counted, normalized, null)", "normalized"),
+        ("and count(normalized_stderr) filter (counted) = n_benchmarks", ""),
+    ],
+    "rank": [
+        ("round(avg, 9)", "avg"),  # no rounding to nine decimals
+        ("round(avg, 9)", "round(avg, 2)"),
+        ("rank() over", "dense_rank() over"),
+        ("board, bracket, status order", "board, bracket order"),
+        ("board, bracket, status order", "board, status order"),
+        ("n_benchmarks < min_benchmarks", "false"),
+        ("checkpoints = 'latest' and", ""),
+        ("needs_command and n_reproducible", "n_reproducible"),
+    ],
+    "conflict": [("> 3 * sqrt", "> 30 * sqrt"), ("> 3 * sqrt", "> 2.9 * sqrt"), ("and not is_cut", "")],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "rule", "broken"), [(name, *pair) for name, pairs in BREAKS.items() for pair in pairs]
+)
+def test_a_broken_rule_fails_a_test(step_with, name, rule, broken):
+    assert rule in sqlfile.macros() + sqlfile.load(f"int_{name}").select
+    tests = [test for key, test in vars(importlib.import_module(f"test_{name}")).items() if key.startswith("test_")]
+    with pytest.raises(AssertionError):
+        for test in tests:
+            test(step_with(lambda sql: sql.replace(rule, broken)))
+
+
+def test_every_scoring_step_has_rules_to_break():
+    steps = {name for name, path in sqlfile.paths().items() if path.parent.name == "4_scoring"}
+    assert steps <= {f"int_{name}" for name in BREAKS}

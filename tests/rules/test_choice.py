@@ -1,0 +1,65 @@
+SCORE = {"floor_set": "core", "benchmark": "b", "score": 50, "n_found": 1, "n_parts": 1, "is_cut": False, "shots_used": 0, "protocol_shots": 0, "metric": "acc", "protocol_metric": "acc", "filter": "none", "protocol_filter": "none"}  # fmt: skip
+RUN = {"entry_id": "e", "is_reproducible": True, "date": "2025-01-01", "source_file": "m", "run_no": 1, "has_chat_template": False}  # fmt: skip
+
+
+def choose(step, columns, *candidates, published=()):
+    scores = [
+        {"run_id": n} | {key: own.get(key, usual) for key, usual in SCORE.items()} for n, own in enumerate(candidates)
+    ]
+    runs = [
+        {"run_id": n} | {key: own.get(key, usual) for key, usual in RUN.items()} for n, own in enumerate(candidates)
+    ]
+    return step("int_choice", columns, int_benchmark_score=scores, dim_run=runs, int_published_score=published)
+
+
+def test_each_criterion_beats_all_the_later_ones(step):
+    best_first = [
+        {"date": "2025-06-01", "source_file": "z"},
+        {"source_file": "a", "run_no": 2},
+        {"source_file": "a"},
+        {"source_file": "b", "run_no": 9},
+        {"date": None, "source_file": "0"},
+        {"shots_used": None, "date": "2026-01-01"},
+        {"shots_used": 5, "date": "2027-01-01"},
+        {"is_reproducible": False, "date": "2028-01-01"},
+        {"is_cut": True, "date": "2030-01-01"},
+        {"n_parts": 2, "date": "2029-01-01"},
+    ]
+    assert choose(step, "run_id, preference, is_chosen", *best_first) == [(n, n + 1, n == 0) for n in range(10)]
+
+
+def test_a_tie_goes_to_the_first_path_whatever_the_scores(step):
+    rivals = [{"source_file": "b", "score": 90}, {"source_file": "a", "score": 50}, {"source_file": "c", "score": 10}]
+    assert choose(step, "score, is_chosen", *rivals) == [(10, False), (50, True), (90, False)]
+
+
+def test_each_departure_from_the_protocol_has_its_code(step):
+    found = choose(
+        step,
+        "run_id, on_protocol, protocol_codes",
+        {},
+        {"metric": "acc_norm"},
+        {"filter": "f"},
+        {"shots_used": 5},
+        {"has_chat_template": True},
+        {"shots_used": None},
+    )
+    assert [row[1:] for row in found] == [
+        (True, []),
+        (False, ["metric"]),
+        (False, ["filter"]),
+        (False, ["shots"]),
+        (False, ["chat_template"]),
+        (None, []),
+    ]
+
+
+def test_runs_and_published_numbers_each_have_a_winner(step):
+    published = [
+        {"entry_id": "e", "floor_set": "core", "benchmark": "b", "reported_id": n, "is_variant": n == 1} for n in (1, 2)
+    ]
+    assert choose(step, "preference, reported_id, is_chosen", {}, published=published) == [
+        (1, None, True),
+        (2, 2, True),
+        (3, 1, False),
+    ]

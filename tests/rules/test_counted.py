@@ -1,0 +1,63 @@
+def count(step, columns, floors, scores, clamp=False, **board):
+    usual = {"entry_id": "e", "floor_set": "core", "preference": 1, "run_id": 1, "unit": "percent", "score": 40, "is_complete": True, "is_reproducible": True, "is_chosen": True}  # fmt: skip
+    return step(
+        "int_counted",
+        f"benchmark, {columns}",
+        dim_board=[
+            {"board": "x", "takes_runs": True, "takes_reported": False, "needs_command": False, "min_benchmarks": 2}
+            | board
+        ],
+        int_board_benchmark=[
+            {"board": "x", "benchmark": name, "recipe_set": "core", "chance": chance, "clamp": clamp}
+            for name, chance in floors.items()
+        ],
+        int_choice=[usual | score for score in scores],
+    )
+
+
+def test_a_score_is_normalised_off_its_floor_and_is_negative_below_it_unless_clamped(step):
+    floors, scores = {"a": 25, "b": 50}, [{"benchmark": "a", "stderr_used": 3}, {"benchmark": "b"}]
+    assert count(step, "normalized, normalized_stderr", floors, scores) == [("a", 20, 4), ("b", -20, None)]
+    assert count(step, "normalized", floors, scores, clamp=True) == [("a", 20), ("b", 0)]
+
+
+def test_a_score_that_is_normalised_already_is_left_so(step):
+    assert count(step, "normalized", {"a": 25}, [{"benchmark": "a", "own_normalized": 7}]) == [("a", 7)]
+
+
+def test_each_reason_not_to_count(step):
+    floors = {"a": 0, "b": None, "c": 0, "d": 0, "e": 0, "f": 0, "g": 0}
+    scores = [
+        {"benchmark": "a", "unit": "perplexity"},
+        {"benchmark": "b"},
+        {"benchmark": "c", "unit": "elo"},
+        {"benchmark": "d", "is_complete": False},
+        {"benchmark": "e", "part_of": "f"},
+        {"benchmark": "f"},
+        {"benchmark": "g", "part_of": "d"},
+    ]
+    codes = ["lower_is_better", "no_floor", "not_percent", "partial", "subtask", None, None]
+    assert count(step, "reason_code, counted", floors, scores) == [
+        (name, code, code is None) for name, code in zip(floors, codes, strict=True)
+    ]
+
+
+def test_unreproducible_scores_stay_out_only_where_the_rest_can_rank(step):
+    floors, scores = (
+        dict.fromkeys("abc", 0),
+        [{"benchmark": "a"}, {"benchmark": "b"}, {"benchmark": "c", "is_reproducible": False}],
+    )
+    assert count(step, "reason_code", floors, scores, needs_command=True)[-1] == ("c", "not_reproducible")
+    assert count(step, "reason_code", floors, scores[1:], needs_command=True)[-1] == ("c", None)
+    assert count(step, "reason_code", floors, scores)[-1] == ("c", None)
+
+
+def test_a_board_takes_the_best_chosen_score_of_its_own_sources_and_recipe(step):
+    scores = [
+        {"benchmark": "a", "score": 1, "floor_set": "other", "preference": 0},
+        {"benchmark": "a", "score": 2, "is_chosen": False},
+        {"benchmark": "a", "score": 3, "run_id": None, "preference": 2},
+        {"benchmark": "a", "score": 4, "preference": 3},
+    ]
+    assert count(step, "normalized", {"a": 0}, scores) == [("a", 4)]
+    assert count(step, "normalized", {"a": 0}, scores, takes_reported=True) == [("a", 3)]
