@@ -21,7 +21,9 @@ standard error.
 def reference() -> str:
     lines = [INTRODUCTION, ", ".join(f"[{name}](#{name})" for name in cli.commands)]
     for name, command in cli.commands.items():
-        context = click.Context(command, info_name=f"floorboard {name}", terminal_width=110, max_content_width=110)
+        context = click.Context(
+            command, info_name=f"floorboard {name}", terminal_width=110, help_option_names=["-h", "--help"]
+        )
         lines += ["", f"## {name}", "", "```text", command.get_help(context), "```"]
     return "\n".join(lines)
 

@@ -19,13 +19,14 @@ from pipeline.analyse.ranking import ranking, require_runs
 from pipeline.analyse.table import Record
 from pipeline.build import build
 from pipeline.core import workspace
-from pipeline.core.errors import NotFoundError
+from pipeline.core.errors import NotFoundError, QueryError
 from pipeline.core.scratch import scratch
 from pipeline.stage.loose import loose_files
 
 PathLike = str | os.PathLike[str]
 Names = str | Sequence[str]
 Scores = Literal["raw", "normalized"]
+_AREAS = ("runs", "reported", "cards", "reference")  # a folder of results may have a raw/ of its own
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class Workspace:
             raise NotFoundError(f"{path} does not exist.")
         self._home = self.path
         is_built = self.path.suffix == ".duckdb" if self.path.is_file() else find_database(self.path)
-        self._is_loose = not is_built and not (self.path / "raw").is_dir()
+        self._is_loose = not is_built and not any((self.path / "raw" / area).is_dir() for area in _AREAS)
         if self._is_loose:
             stack = contextlib.ExitStack()
             self._home = stack.enter_context(scratch(Path(tempfile.gettempdir()), is_private=True))
@@ -141,7 +142,10 @@ class Workspace:
     def sql(self, text: str, parameters: Sequence[object] = ()) -> pl.DataFrame:
         """Runs one read-only query, in which each ? takes a parameter. Raises QueryError if it can't."""
         with self._marts() as marts, query.read_only(marts, text, parameters) as relation:
-            return pl.DataFrame(relation.pl())
+            try:
+                return pl.DataFrame(relation.pl())
+            except pl.exceptions.PolarsError as error:
+                raise QueryError(f"polars can't hold the answer ({error}). Cast that column to text.") from None
 
     def _marts(self) -> Marts:
         if not find_database(self._home):

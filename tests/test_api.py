@@ -80,6 +80,11 @@ def test_a_folder_of_results_is_built_elsewhere_and_again_when_asked(tmp_path, m
     assert not list((tmp_path / "tmp").iterdir()) and capfd.readouterr() == ("", "")
 
 
+def test_a_folder_of_results_may_have_a_raw_of_its_own(tmp_path):
+    Space(tmp_path, {"r.json": FILES["runs/a/r.json"], "../final/r.json": FILES["runs/b/r.json"]})
+    assert floorboard.open(tmp_path).board().height == 2 and not (tmp_path / "marts").exists()
+
+
 def test_each_failure_has_its_name(space, tmp_path):
     ws = floorboard.open(space.root)
     bad = Space(tmp_path / "bad", {"reference/chance_floors.csv": "benchmark,chance\npiqa,100"})
@@ -93,6 +98,7 @@ def test_each_failure_has_its_name(space, tmp_path):
         (floorboard.NotComparableError, lambda: ws.board("all", benchmarks="piqa", common=True)),
         (floorboard.QueryError, lambda: ws.sql("drop table dim_run")),
         (floorboard.QueryError, lambda: ws.sql("select model::integer from dim_run")),
+        (floorboard.QueryError, lambda: ws.sql("select interval 1 day")),
         (floorboard.ReferenceDataError, floorboard.open(bad.root).build),
     ]:
         with pytest.raises(error):

@@ -184,7 +184,7 @@ def test_a_bad_memory_limit_is_explained(space, monkeypatch, limit, said):
         ("os.replace", 2, False),  # between a batch's files and its receipt
         ("pipeline.marts.publish._write_csv", 3, False),
         ("pipeline.core.output.exchange", 1, False),
-        ("shutil.rmtree", 2, True),  # just after the exchange, with the old marts still in the scratch folder
+        ("shutil.rmtree", 3, True),  # just after the exchange, with the old marts still in the scratch folder
         ("pipeline.core.output.Output.keep_only", 1, True),
     ],
 )

@@ -27,6 +27,7 @@ MINE = (
     "site/models/about.html",
     "site/.floorboard-settings/theme",
     "site/CNAME",
+    ".marts.old/notes.txt",
 )
 
 
@@ -225,6 +226,12 @@ def test_importing_prices_keeps_remarks_and_columns(space):
         "new,host,1,2,listed,2025-06-01,,,,",
     ]
     assert [row["model"] for row in space.build().sql("from mart_price")] == ["mine", "new", "old"]
+
+
+def test_importing_prices_does_not_redact_the_maintainers_own_rows(space):
+    written = packaged("prices.csv") + "mine,host,5,5,listed,2025-01-01,,https://example.org/?key=pro\n"
+    space.write({"reference/prices.csv": written}).run("import-prices", *price_list(space.root, new={}))
+    assert (space.root / "raw/reference/prices.csv").read_text().startswith(written)
 
 
 def test_a_price_that_a_build_would_refuse_is_not_imported(space):

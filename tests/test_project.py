@@ -96,7 +96,7 @@ def test_the_manual_lists_exactly_the_problem_codes_and_flags(shipped):
     codes = set(re.findall(after_severity, python + sql)) | set(re.findall(r"'(integrity_\w+)'", sql))
     listed = set(re.findall(r"(?m)^\| `(\w+)` \|", MANUAL[REPO / "docs/problems.md"]))
     assert listed == (codes | {"duplicate"}) - {"warning", "info"}
-    flags = re.findall(r"(?m)^\| `(\w+)` \| (.) \|", MANUAL[REPO / "docs/method.md"])
+    flags = re.findall(r"(?m)^\| `(\w+)` \| ([A-Z!]) \|", MANUAL[REPO / "docs/method.md"])
     assert flags == [(row["flag"], row["letter"]) for row in shipped.sql("from dim_flag")]
 
 
@@ -106,6 +106,14 @@ def test_the_worked_example_prints_what_it_says(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shown = re.findall(r"```console\n\$ floorboard (.*?)\n(.*?)```", text, re.DOTALL)
     assert len(shown) == 5 and [(command, run(*shlex.split(command)).stdout) for command, _ in shown] == shown
+
+
+def test_the_readmes_sample_is_real_output(monkeypatch):
+    monkeypatch.chdir(REPO)
+    [(command, sample)] = re.findall(
+        r"`floorboard ([^`]*)` starts like this:\n\n```text\n(.*?)```", MANUAL[REPO / "README.md"], re.DOTALL
+    )
+    assert run(*shlex.split(command)).stdout.startswith(sample)
 
 
 def test_the_python_guides_example_runs(shipped, monkeypatch):
@@ -129,7 +137,10 @@ def test_the_manuals_queries_run_and_its_links_and_commands_exist(shipped, monke
     assert [row["score"] for row in answers[1]] == [
         cell["score"] for cell in shipped.cells("fla-hub/rwkv7-2.9B-world").values()
     ]
-    assert len(answers[-3]) == len(shipped.sql("from fct_item_total")) == len(answers[-2]) > 0
+    assert {row["task"] for row in answers[-4]} == {"piqa"} and answers[-3] == []  # the shipped data has no errors
+    assert sorted(row["score"] for row in answers[-2]) == sorted(
+        row["value"] for row in shipped.sql("from fct_item_total")
+    )
     assert len(answers[-1]) == 2 * 2 * 40 * 2  # models, tasks, items, metrics
     for path, text in MANUAL.items():
         assert all((path.parent / link).exists() for link in re.findall(r"\]\((?!http|#)([^)#]+)", text)), path

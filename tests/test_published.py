@@ -8,6 +8,8 @@ import pytest
 from helpers import Space, built, packaged, read_csv, results, typed
 from pytest import approx
 
+from pipeline.read.published.markup import markup_grids
+
 
 def workbook():
     book = openpyxl.Workbook()
@@ -285,3 +287,18 @@ def test_importing_prices_merges_and_never_relists(tmp_path):
         space.run("import-prices", tmp_path / "list.json", "--verified-at", "2025-01-01")
     rates = {row["provider"]: row["input_usd_per_mtok"] for row in read_csv(tmp_path / "raw/reference/prices.csv")}
     assert rates == {"dear": "2", "cheap": "1", "cheapest": "0.15", "gone": "", "openrouter": "0.3"}
+
+
+@pytest.mark.parametrize(
+    ("text", "n_rows"),
+    [
+        ("<table><center><tbody><tr><td>a<tr><td>b</table>", [2]),
+        ("<table><tr><td>a</table></body></html><table><tr><td>b</table>", [1, 1]),
+        ("```\n| a | b | c |\n|-|-|\n| 1 | 2 | 3 |\n```", [2]),
+        ("<details>\n    a | b\n    -|-\n    1 | 2\ntext\n</details>", [2]),
+        ("|a|b|\n|-|-|\n" + "|1" * 40 + "|\n" + "|m|2|\n" * 2000, [2002]),
+    ],
+    ids=["wrapped rows", "after the end", "fenced and uneven", "indented", "one long row"],
+)
+def test_untidy_markup_loses_no_row(text, n_rows):
+    assert [len(grid.rows) for grid in markup_grids(text)] == n_rows

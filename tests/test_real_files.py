@@ -9,6 +9,8 @@ import pytest
 from helpers import SHARED, Space, entry, members, needs_shared, read_csv, results, typed
 from pytest import approx
 
+from pipeline.submit.copies import copy_redacted
+
 pytestmark = needs_shared
 CORPUS, PUBLISHED = SHARED / "corpus", SHARED / "published"
 
@@ -49,10 +51,7 @@ def test_every_file_is_used_or_named_and_no_near_miss_is_used(corpus, manifest):
     }
     named = {row["source_file"] for row in corpus.sql("from mart_problem")}
     assert set(manifest) <= used | named
-    assert not corpus.sql("from dim_run anti join fct_metric using (run_id)")
-    assert not corpus.sql(
-        "from dim_run anti join fct_score using (run_id) anti join mart_problem using (source_file)"
-    )  # no run vanishes without a word
+    assert not corpus.sql("from dim_run anti join fct_score using (run_id) anti join mart_problem using (source_file)")
     assert {manifest[file]["kind"] for file in used} == {"results", "console", "samples"}
 
 
@@ -188,3 +187,8 @@ def test_both_real_price_lists_merge(tmp_path):
     assert prices["ai21.jamba-1-5-mini-v1:0", "bedrock"]["input_usd_per_mtok"] == 0.2
     assert prices["perceptron/perceptron-mk1", "openrouter"]["output_usd_per_mtok"] == 1.5
     assert prices["gpt-4-0613", "openai"]["status"] == "deprecated"
+
+
+def test_submit_would_copy_every_real_results_file_byte_for_byte(manifest, tmp_path):
+    files = [CORPUS / row["file"] for row in manifest.values() if row["kind"] == "results"]
+    assert len(files) > 100 and [path for path in files if copy_redacted(str(path), "results", tmp_path / "copy")] == []

@@ -31,6 +31,15 @@ SCORES = {"hellaswag": 0.5, "piqa": 0.5}
         f"  password: '{SECRET}'",
         f"token: {SECRET}{SECRET}",
         f"AWS_SECRET_ACCESS_KEY={SECRET}",
+        f"--api-key \\\n  {SECRET} --tasks piqa",
+        f"HTTPS_PROXY=http://me@corp.example:a,{SECRET}@x@proxy.example:8080",
+        f"OPENAI_API_KEY_2={SECRET}",
+        f"AZURE_FUNCTION_KEY=-{SECRET}",
+        f"DB_PASS={SECRET}",
+        f"authorization: bearer {SECRET}",
+        f"api_key=SecretStr('{SECRET}')",
+        f'api_key    = ["{SECRET}"]',
+        f"**API key:** {SECRET}",
     ],
 )
 def test_each_form_is_redacted_once(text):
@@ -45,11 +54,18 @@ def test_each_form_is_redacted_once(text):
         "docker run -p 8000:8000 -u 1000:1000 image python -u main.py",
         "The answer key: B. One token: a word. Its secret: models memorise it.",
         "eos_token: <|endoftext|>",
+        "git+ssh://git@example.org/a/b and http://localhost:8000,model=a@b",
+        "Bearer tokens are not needed. On the login node run mkdir -p results",
+        'header=0, key=doc["key"]',
         "format=json,compat=1,design=a,sigma=2",
     ],
 )
 def test_what_is_no_secret_is_kept(text):
     assert secrets.redact(text) == text
+
+
+def test_an_owners_name_is_no_secret():
+    assert secrets.redact_path("runs/acme-auth__llama/results.json") == "runs/acme-auth__llama/results.json"
 
 
 INPUTS = {

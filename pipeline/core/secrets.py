@@ -22,8 +22,11 @@ ISSUED = (
 )
 _SHAPED = re.compile(
     rf"(?<![A-Za-z0-9]){ISSUED}"
-    r"|(?<![\w/.-])hf_(?=[a-z]{0,40}[A-Z0-9])[A-Za-z0-9]{16,}(?![\w/.-])|(?<=Bearer )[\w.~+/=-]{6,}"
-    r"|(?<=://)[^/\s:@,\"\\]{1,200}(?::(?!\d+/)[^\s,\"'\\]{1,200})?(?=@)"
+    r"|(?<![\w/.-])hf_(?=[a-z]{0,40}[A-Z0-9])[A-Za-z0-9]{16,}(?![\w/.-])"
+    r"|(?<=[Bb]earer )(?![a-z]{1,15}\b)[\w.~+/=-]{6,}"
+    # A user and password before a host, either of which may hold an @; or a token in the user's place.
+    r"|(?<=://)[^/\s:,\"\\]{1,200}:(?!\d+[/,])[^\s\"'\\]{1,200}?(?=@[\w.-]+(?![\w.@-]))"
+    r"|(?<=://)(?!git@)[^/\s:@,\"\\]{1,200}(?=@)"
 )
 SHAPE_HINTS = (
     *("hf_", "sk-", "ghp_", "gho_", "ghr_", "ghs_", "ghu_", "github_pat_", "glpat-", "aiza", "akia", "asia", "xox"),
@@ -33,30 +36,35 @@ SHAPE_HINTS = (
 # By name: the last word of one, in snake_case or camelCase.
 _WORDS = (
     r"(?:access|auth|api)?token|(?:api|subscription|access|secret|account)?key|secret|passw(?:or)?d|passphrase|"
-    r"credentials?|headers?|auth(?:orization)?|cookie|pat|sig|signature|jwt"
+    r"credentials?|headers?|auth(?:orization)?|cookie|pat|sig|(?<!function_)signature|jwt"
 )
-_NAME = rf"(?:(?<![A-Za-z0-9])|(?<=[a-z])(?=[A-Z]))(?i:{_WORDS})"
+_NAME = rf"(?:(?<![A-Za-z0-9])|(?<=[a-z])(?=[A-Z]))(?:(?i:{_WORDS})|(?<=_)PASS)(?:_\d{{1,3}})?"
 _KEY = re.compile(rf"{_NAME}$")
 _VOCABULARY = re.compile(
-    r"(?i)(?<![a-z])(bos|eos|eot|pad|unk|sep|cls|mask|start|end|stop|prefix|per|max|new|next|sort|cache|text|label|"
-    r"answer|regex|function)[_-]$"
+    r"(?i)(?<![a-z])(bos|eos|eot|pad|unk|sep|cls|mask|start|end|stop|prefix|per|max|next|sort|cache|text|label|"
+    r"answer|regex)[_-]$"
 )
 _VALUE = (
-    r"""(?:(?P<quote>\\?["'])(?P<quoted>[^\n]{0,4096}?)(?P=quote)|(?P<braced>\{[^{}]{0,4096}\})"""
-    r"""|(?P<bare>(?:[\w-]{1,40}: ?)?(?:(?:Bearer|Basic|Token) )?"""
+    r"""(?:(?:\[|Secret\w*\()?(?P<quote>\\?["'])(?P<quoted>[^\n]{0,4096}?)(?P=quote)|(?P<braced>\{[^{}]{0,4096}\})"""
+    r"""|(?P<bare>(?:[\w-]{1,40}: ?)?(?:(?i:Bearer|Basic|Token) )?"""
     r"""(?:\$\{\w+\}|<[^<>]{1,80}>|(?:[^\s,"')}&;\\]|[&;](?![\s&]|$|\w+=))+)))"""
 )
-_ASSIGNED = rf"""{_NAME}(?: ?= ?(?!-)|\\?["'] ?: ?)|[?&]code=|--(?:[a-z]{{1,20}}[_-]){{0,2}}(?:{_WORDS}) +(?!-)"""
+_ASSIGNED = (
+    rf"""{_NAME}(?:[ \t]{{0,40}}=(?:[ \t]+(?!-))?|\\?["'] ?: ?)|[?&]code="""
+    rf"|--(?:[a-z]{{1,20}}[_-]){{0,2}}(?:{_WORDS}) (?:[ \t]|\\\r?\n)*(?![-\s])"
+)
 # Prose has colons too, so here either the name must be unmistakable or the value must look random.
 _LABELLED = (
     r"(?<![A-Za-z0-9])(?:(?i:(?:api|access|auth|hf|hub|secret|private|subscription|session|client)[ _-]?"
     r"(?:key|token|secret)|passw(?:or)?d|authorization|(?<![a-z] )cookie)|(?<=[A-Z0-9]_)(?:KEY|TOKEN|SECRET|PAT))"
-    rf""" ?:[ \t]*|{_NAME}:[ \t]*(?=["']?(?=[\w+/-]{{0,80}}\d)(?=[\w+/-]{{0,80}}[A-Za-z])[\w+/-]{{12}})"""
+    rf"""\**[ ]?:(?:\*\*(?= ))?[ \t]*"""
+    rf"""|{_NAME}:[ \t]*(?=["']?(?=[\w+/-]{{0,80}}\d)(?=[\w+/-]{{0,80}}[A-Za-z])[\w+/-]{{12}})"""
 )
 _LATER = r"(?:[^\n|;&]|\\\n){0,400}?\s"
 _GIVEN = (
     rf"\bwandb login +(?:--\w+ +)*(?!-)|\bcurl\b{_LATER}(?:-[uU] *|--(?:proxy-)?user[ =])"
-    rf"|\b(?:login|sshpass)\b{_LATER}-p[ =]*|\becho +(?=[^\n|]{{1,300}}\|{_LATER}--(?:password-stdin|with-token))"
+    rf"|\b(?:(?:docker|podman|az|oc|registry) login|sshpass)\b{_LATER}-p[ =]*"
+    rf"|\becho +(?=[^\n|]{{1,300}}\|{_LATER}--(?:password-stdin|with-token))"
 )
 _NAMED = re.compile(f"(?:{_ASSIGNED}|{_LABELLED}|{_GIVEN}){_VALUE}")
 _HINTS = (
@@ -79,7 +87,7 @@ _HINTS = (
     *(f"pat{after}" for after in "=:_ '\"\\"),
 )
 
-_NO_VALUE = re.compile(r"(?i)true|false|none|null|lambda|redacted|\$\{?\w+\}?|")
+_NO_VALUE = re.compile(r"(?i)true|false|none|null|lambda|redacted|\$\{?\w+\}?|\d{1,4}|\w+\[|")
 _PLACEHOLDER = re.compile(
     r"(?i)(?:bearer )?(?:sk-|hf_)?(?:empty|dummy|fake|test|any(?:thing)?|unused|n/?a|no[_-]?key(?:[_-]required)?|"
     r"not[_-]?(?:needed|used|required|set)|placeholder|change[_-]?me|ollama|lm-studio|x+|\*+|\.{3}|…|-|"
@@ -147,7 +155,10 @@ def redact_path(path: str) -> str:
 
     def hide(found: re.Match[str]) -> str:
         is_vocabulary = _VOCABULARY.search(path[: found.start()])
-        if is_vocabulary or _is_harmless(found[1]) or found[1].startswith(REDACTED):
+        is_owner = "/" in path[found.end() :] and re.search(
+            r"(^|/)[^/_]+-$", path[: found.start()]
+        )  # acme-auth__llama/
+        if is_vocabulary or is_owner or _is_harmless(found[1]) or found[1].startswith(REDACTED):
             return found[0]
         return found[0].removesuffix(found[1]) + REDACTED
 

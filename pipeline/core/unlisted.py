@@ -4,6 +4,8 @@ import re
 import shutil
 from pathlib import Path
 
+from pipeline.core.scratch import remove_if_empty
+
 _STAGED = re.compile(r"[a-z_]+-[0-9a-f]{20}(-\d+)?\.parquet|batch-[0-9a-f]{20}\.json|partial-[0-9a-f]{32}")
 _MARTS = re.compile(
     r"floorboard\.duckdb|fct_item/item-[0-9a-f]{20}-\d+\.parquet|mart_(benchmark|bracket|estimate|fair_benchmark|"
@@ -52,7 +54,12 @@ def site_files(folder: Path) -> set[str]:
 def recover_marts(marts: Path) -> None:
     """Undoes what a format 1 build left when it was killed."""
     old, new = (marts.with_name(f".{marts.name}.{suffix}") for suffix in ("old", "new"))
-    if old.is_dir() and not marts.exists():
+    if mart_files(old) and not marts.exists():
         old.rename(marts)
     for folder in (old, new):
-        shutil.rmtree(folder, ignore_errors=True)
+        if names := _matching(folder, _MARTS, "fct_item") | _boards(folder, "wide_*.csv"):
+            for name in (*names, "floorboard.duckdb.wal"):
+                (folder / name).unlink(missing_ok=True)
+            shutil.rmtree(folder / "spill", ignore_errors=True)
+            remove_if_empty(folder / "fct_item")
+            remove_if_empty(folder)

@@ -46,7 +46,7 @@ def with_enough_data(scores: Floats) -> tuple[Mask, Mask]:
 
 
 def logit(scores: Floats) -> Floats:
-    share = _EDGE + (1 - 2 * _EDGE) * scores / 100
+    share = _EDGE + (1 - 2 * _EDGE) * np.clip(scores, 0, 100) / 100
     return np.log(share / (1 - share))
 
 

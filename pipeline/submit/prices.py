@@ -54,7 +54,8 @@ class _PriceFile:
                 if key in self.lines:
                     raise FloorboardError(f"{path}: line {number} repeats {price.model} at {price.provider}. Keep one.")
                 line: Line = {n if n in _COLUMNS else i: c for i, (n, c) in enumerate(zip(names, cells, strict=False))}
-                line |= {name: getattr(price, name) for name in _COLUMNS}
+                # Text stays as it was written, and the rest is spelled as we spell it.
+                line |= {name: getattr(price, name) for name in _COLUMNS if name not in ("model", "provider", "url")}
                 self.add(key, line)
             elif not names or column_names(Price, cells) != names:
                 self.parts.append(written if any(cells) else "\n")

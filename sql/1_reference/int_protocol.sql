@@ -1,4 +1,4 @@
--- One row per floor set and benchmark that has a recipe: its protocol and its size. A recipe's first line speaks for it.
+-- One row per floor set and benchmark that has a recipe: its protocol and its size. Its first line speaks for it.
 --
 -- key: floor_set, benchmark
 -- n_items: The number of items in the whole benchmark.
@@ -12,7 +12,8 @@ select
     arg_min(filter, recipe_line) as filter,
     arg_min(n_shot, recipe_line) as n_shot,
     bool_and(clamp) as clamp,
-    coalesce(arg_min(n_items, recipe_line) filter (role = 'whole'), sum(n_items) filter (role = 'member'))::bigint as n_items,
+    coalesce(arg_min(n_items, recipe_line) filter (role = 'whole'), sum(n_items) filter (role = 'member'))::bigint
+        as n_items,
     bool_or(role = 'whole' and n_items is not null) or bool_or(fixed_weight is null) as is_pooled,
     min(recipe_line) as position,
     is_general,

@@ -16,7 +16,8 @@ with logs as (
 run_tasks as (
     select distinct run_id, folder_of(source_file) as folder, name_stamp, written_task, task, model, checkpoint
     from int_named
-    inner join (from int_run where kind = 'results' and folder_of(source_file) in (select folder from logs)) using (run_id)
+    inner join (from int_run where kind = 'results' and folder_of(source_file) in (select folder from logs))
+        using (run_id)
 ),
 
 -- A run's files share a folder and a timestamp. Before 0.4.3 there is no timestamp, and the task ends the name.

@@ -9,8 +9,8 @@ tasks as (
     select distinct
         run_id,
         task,
-        [task, written_task, parent, root] || coalesce(string_split(int_named.tags, ','), []) || coalesce(related.names, [])
-            || coalesce(facts.tags, []) as names,
+        [task, written_task, parent, root] || coalesce(string_split(int_named.tags, ','), [])
+            || coalesce(related.names, []) || coalesce(facts.tags, []) as names,
         n_shot,
         known.default_shots,
         facts.pinned_shots,

@@ -25,7 +25,8 @@ select
     has_high_floor,
     coalesce(is_verified, false) as is_verified,
     -- A subtask is not listed beside its group, unless it has a floor.
-    may_be_extra and (has_floor or not (is_in_general_recipe or (may_be_member and group_task is not null))) as is_extra,
+    may_be_extra and (has_floor or not (is_in_general_recipe or (may_be_member and group_task is not null)))
+        as is_extra,
     part_of, metric_order, decimals, parent, n_leaves, version
 from int_named as numbers
 inner join dim_run using (run_id)

@@ -26,7 +26,10 @@ matches as (
     select model, line from names inner join patterns on base = pattern
     union
     select model, line
-    from (select *, base[:n] as start from names, (select distinct length(start) as n from patterns where start <> pattern))
+    from (
+        select *, base[:n] as start
+        from names, (select distinct length(start) as n from patterns where start <> pattern)
+    )
     inner join (from patterns where start <> pattern) using (start)
     where base glob pattern
 ),
@@ -36,8 +39,8 @@ lines as (
     select
         matches.model,
         ref_models.* exclude (model),
-        (matches.model = ref_models.model, not regexp_matches(ref_models.model, '[*?[]'), length(ref_models.model), line)
-            as fit
+        (matches.model = ref_models.model, not regexp_matches(ref_models.model, '[*?[]'), length(ref_models.model),
+            line) as fit
     from matches
     inner join ref_models using (line)
 ),

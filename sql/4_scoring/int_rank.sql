@@ -11,7 +11,8 @@ with placed as (
             when checkpoints = 'latest' and not is_latest then ['not_latest']
             else codes([
                 if(n_benchmarks < min_benchmarks, 'too_few_benchmarks', null),
-                if(needs_command and n_reproducible < min_benchmarks and has_unreproducible_run, 'not_reproducible', null)
+                if(needs_command and n_reproducible < min_benchmarks and has_unreproducible_run,
+                    'not_reproducible', null)
             ])
         end as reason_codes
     from int_average as averages

@@ -30,6 +30,7 @@ select
     sqrt(exact_sum(normalize_points(weight * stderr_used, chance) ** 2)) / exact_sum(weight) as own_stderr,
     sum(n_scored)::bigint as n_samples, bool_or(is_cut) as is_cut, bool_and(is_verified) as is_verified,
     min(position) as position, max(decimals) as decimals, arg_min(unit, position) as unit,
-    arg_min(metric, position) as metric, arg_min(filter, position) as filter, arg_min(metric_order, position) as metric_order
+    arg_min(metric, position) as metric, arg_min(filter, position) as filter,
+    arg_min(metric_order, position) as metric_order
 from parts
 group by run_id, floor_set, benchmark, parts.role, n_parts, whole_task, n_shot, other_metric, other_filter

@@ -3,7 +3,8 @@ with scores as (
     select
         run_id, entry_id, floor_set, benchmark, score, stderr_used,
         -- Results that record no shots ran with the task's default.
-        concat_ws(' ', task, metric, filter, coalesce(shots_used, protocol_shots), has_chat_template is true) as protocol
+        concat_ws(' ', task, metric, filter, coalesce(shots_used, protocol_shots), has_chat_template is true)
+            as protocol
     from int_benchmark_score
     inner join dim_run using (run_id)
     where n_found >= n_parts and not is_cut

@@ -46,7 +46,9 @@ select
     run_id,
     if(has_other_size, 'integrity_size', code) as code,
     case
-        when has_other_size then format('{}: score and standard error fit about {:.0f} items, not {}', task, implied_n, n)
+        when has_other_size then format(
+            '{}: score and standard error fit about {:.0f} items, not {}', task, implied_n, n
+        )
         when code = 'integrity_count' then format(
             '{} {} is {:.6g}, which is {:.2f} of {} items', task, coalesce(metric, 'score'), 100 * p, p * n, n
         )

@@ -29,6 +29,7 @@ select
     entry_id, model, checkpoint, h_score, n_reported, n_inferred,
     entry_id in (select entry_id from int_hscore_top) as is_top_three,
     reason,
-    row_number() over (order by h_score desc nulls last, if(h_score is null, null, mean) desc, model, checkpoint) as listed_at
+    row_number() over (order by h_score desc nulls last, if(h_score is null, null, mean) desc, model, checkpoint)
+        as listed_at
 from totals
 order by listed_at

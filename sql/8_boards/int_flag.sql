@@ -18,7 +18,8 @@ with cells as (
 -- A wrong command says more than a missing one, and two faults more than one.
 faults as (
     select run_id, row_number() over (
-        order by 'wrong_command' in fault_codes, 'no_harness_commit' in fault_codes, len(fault_codes), not_reproducible, run_id
+        order by 'wrong_command' in fault_codes, 'no_harness_commit' in fault_codes, len(fault_codes),
+            not_reproducible, run_id
     ) as weight
     from dim_run
     where not is_reproducible

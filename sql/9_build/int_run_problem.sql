@@ -56,7 +56,8 @@ versions as (
 
 faults as (
     select source_file, 'error', 'invalid_score', concat_ws(' ', task, metric, case fault_code
-        when 'unlabelled_split' then 'is invalid: harness 0.4.0 scored it on a test split that has no labels. Run it again.'
+        when 'unlabelled_split'
+            then 'is invalid: harness 0.4.0 scored it on a test split that has no labels. Run it again.'
         when 'out_of_range' then format('is {}, expected 0 to 100. Check the number and its metric.', value)
         when 'not_a_fraction' then format('is {}, expected 0 to 1. Is it a percentage?', value)
         when 'not_a_percentage' then format('is {}, which looks like a fraction. Type it in percent.', value)
@@ -69,7 +70,8 @@ faults as (
 task_versions as (
     select source_file, 'warning', 'task_version',
         format(
-            'has few-shot {} below task version {:g}, whose stray space ruins scores: not comparable with later versions.',
+            'has few-shot {} below task version {:g}, whose stray space ruins scores: '
+            || 'not comparable with later versions.',
             coalesce(part_of, task), min_fewshot_version
         )
     from int_task_score

@@ -7,7 +7,8 @@ with plain as (
 ),
 
 guessed as (
-    select 'plain mean' as method, entry_id, benchmark, denormalize(kept_avg, chance) as guess, null as low, null as high
+    select
+        'plain mean' as method, entry_id, benchmark, denormalize(kept_avg, chance) as guess, null as low, null as high
     from backtest_split
     inner join plain using (entry_id)
     union all

@@ -72,7 +72,7 @@ def boards(marts: Marts, folder: Path) -> Iterator[Page]:
 def models(marts: Marts, names: list[str]) -> Iterator[Page]:
     def rows(table: str, condition: str = "true") -> list[Record]:
         wanted = "model in (select unnest(from_json(?, '[\"varchar\"]')))"
-        return marts.records(f"from {table} where {wanted} and {condition}", json.dumps(names))
+        return marts.records(f"from {table} where {wanted} and {condition} order by rowid", json.dumps(names))
 
     cells = [cell | {"arithmetic": explain.arithmetic(cell)} for cell in rows("mart_benchmark")]
     shared = {"cells": _by(cells, "board", "entry_id"), "estimates": _by(rows("mart_estimate"), "board", "entry_id")}

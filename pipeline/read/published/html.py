@@ -15,6 +15,7 @@ _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=Tr
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _UNSEEN = ("sup", "script", "style", "table")
 _STYLING = re.compile("a|b|big|center|code|del|em|font|i|img|ins|kbd|mark|s|small|span|strike|strong|sub|u")
+_END = re.compile("</(body|html)>", re.IGNORECASE)  # after which the parser would drop the rest
 _MAX_SPAN = 100
 
 
@@ -26,7 +27,7 @@ class Grid:
 
 
 def _parse(html: str) -> Any:
-    return etree.fromstring(f"<body>{html}".encode(), _PARSER)
+    return etree.fromstring(f"<body>{_END.sub('', html)}".encode(), _PARSER)
 
 
 def _content(element: Any) -> Content:
@@ -62,7 +63,7 @@ def _span(cell: Any, name: str) -> int:
 
 def _rows(table: Any, first_line: int) -> list[tuple[int, list[Content]]]:
     """A cell that spans others gives its text to each of them."""
-    lines = table.xpath("tr | *[not(self::tr)]/tr")
+    lines = [line for line in table.iter("tr") if next(line.iterancestors("table")) is table]
     rows: list[dict[int, Content]] = [{} for _ in lines]
     n_cells = 0
     for row_no, line in enumerate(lines):

@@ -66,7 +66,7 @@ def _html_end(lines: list[tuple[int, str]], start: int) -> int:
 
 
 def _squared(lines: list[str]) -> str:
-    """Widens each header and rule to its longest row, or Markdown would drop the surplus cells or the whole table."""
+    """Widens a table's rows to its longest, or Markdown would drop surplus cells, or rows, or the whole table."""
     squared = []
     for has_bar, group in itertools.groupby(lines, key=lambda line: "|" in line):
         block = list(group)
@@ -74,8 +74,10 @@ def _squared(lines: list[str]) -> str:
         if rule:
             bare = [re.sub(r"^\||(?<!\\)\|$", "", line) for line in block]
             widths = [len(_BAR.split(line)) for line in bare]
-            block[rule - 1] = f"|{bare[rule - 1]}|" + " |" * (max(widths) - widths[rule - 1])
-            block[rule] = "|" + "---|" * max(widths)
+            if (widest := max(widths)) * len(block) > 2 * MAX_CELLS:
+                raise too_many_cells()
+            block = [f"|{line} |" + " |" * (widest - width) for line, width in zip(bare, widths, strict=True)]
+            block[rule] = "|" + "---|" * widest
         squared += block if has_bar else [line if re.match(r"\[[^\]]+\]: ", line) else "" for line in block]
     return "\n".join(squared)
 
