@@ -52,13 +52,15 @@ def _scores(board: Board, rows: list[Record], digits: int) -> tuple[Columns, int
             texts[name][places[entry_id]] = text if cell["counted"] or cell["chance"] is None else f"({text})"
     extras = [b["benchmark"] for b in board.benchmarks if b["floor_set"] is None and texts[b["benchmark"]]]
     dropped = set(sorted(extras, key=lambda name: -len(texts[name]))[_MAX_EXTRAS:])
-    columns = {}
+    columns: Columns = {}
     for benchmark in board.benchmarks:
         if (own := texts[benchmark["benchmark"]]) and benchmark["benchmark"] not in dropped:
             cells = [own.get(place, "-") for place in range(len(rows))]
             name = printable(benchmark["benchmark"])[:30] + ("↓" if benchmark["lower_is_better"] else "")
             name = f"[{name}]" if benchmark["floor_set"] is None else name
-            columns[f"{name} " if name in columns or name in ("model", "avg", "n", "fair", "flags") else name] = cells
+            while name in columns or name in ("model", "avg", "n", "fair", "common", "flags"):
+                name += " "
+            columns[name] = cells
     return columns, len(dropped)
 
 
