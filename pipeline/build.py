@@ -102,8 +102,8 @@ def clean(workspace: Workspace, progress: Progress = SILENT) -> int:
 
 
 def _load_the_engine() -> None:
-    """Imports what the marts need, while workers stage."""
-    for module in ("pipeline.marts.publish", "pipeline.stats.factors", "pyarrow"):
+    """Imports what the marts and their printing need, while workers stage."""
+    for module in ("pipeline.marts.publish", "pipeline.stats.factors", "pyarrow", "rich.console", "rich.table"):
         importlib.import_module(module)
 
 

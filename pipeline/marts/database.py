@@ -81,7 +81,9 @@ def open_database(staged: list[Path], calibration: Path, spill: Path) -> Iterato
     config: dict[str, Any] = {"temp_directory": str(spill), "autoinstall_known_extensions": False}
     # DuckDB misjudges the sizes of staged tables, and would hash the large side. So joins run in the order written.
     config["disabled_optimizers"] = "join_order,build_side_probe_side,compressed_materialization,statistics_propagation"
-    config["disabled_compression_methods"] = "fsst,zstd"  # trying them takes a quarter of the writing, and saves little
+    config["disabled_compression_methods"] = (
+        "fsst,zstd,alprd"  # trying them takes a quarter of the writing, and saves little
+    )
     # Two steps run at once, each on a thread of ours. Sharing out a small query costs more than it saves.
     is_small = sum(path.stat().st_size for path in staged) < _SMALL_BYTES
     config["threads"] = 1 if is_small else max(n_cores() - 1, 1)

@@ -29,7 +29,7 @@ def publish(db: Database, folder: Path, keep_steps: bool, progress: Progress) ->
     wide = Step(
         (), frozenset(["mart_bracket", "int_wide_column", "dim_benchmark"]), functools.partial(_write_wide, folder)
     )
-    run_steps(db, [*STEPS, wide, *writes], progress)
+    run_steps(db, [*STEPS, *writes, wide], progress)
     boards = wide_views(db)
     db.connection.execute("use marts")
     for view in (*boards, *(file for file in files if file.is_published_as_view)):

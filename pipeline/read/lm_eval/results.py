@@ -82,6 +82,7 @@ def _run(file: Envelope, run_id: int, rows: Rows) -> Run:
     if isinstance(revision, str) and revision not in ("", "main"):
         checkpoint = checkpoint or rows.redacted(revision)
     version = rows.redacted(file.lm_eval_version) if isinstance(file.lm_eval_version, str) else None
+    run_at = paths.from_epoch(as_number(file.date) or 0)
     params = whole(config.get("model_num_parameters"))
     return Run(
         run_id,
@@ -91,8 +92,8 @@ def _run(file: Envelope, run_id: int, rows: Rows) -> Run:
         model=model or paths.model_in(rows.source_file, file.results),
         model_source="file" if model else "folder",
         checkpoint=checkpoint or paths.checkpoint_in(rows.source_file),
-        run_at=paths.from_epoch(as_number(file.date) or 0),
-        named_at=paths.time_in_name(rows.source_file),
+        run_at=run_at,
+        named_at=None if run_at else paths.time_in_name(rows.source_file),
         params=params if params and params >= 1000 else None,  # -1 says that it is unknown
         backend=rows.redacted(config["model"]) if isinstance(config.get("model"), str) else None,
         model_args=json.dumps(args) if "model_args" in config else None,
