@@ -1,4 +1,4 @@
-"""How much one file may hold. Each limit is far above real use, and `make growth` builds a file at each."""
+"""How much one file may hold. The limits are far above real use, and `make growth ARGS=--limits` builds them."""
 
 from pipeline.core.errors import BadFile
 
