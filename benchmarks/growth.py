@@ -5,6 +5,7 @@ growth.py --limits   one file at each stated limit
 """
 
 import argparse
+import io
 import json
 import random
 import resource
@@ -13,12 +14,13 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import openpyxl
 from speed import measure
 
 from pipeline.core.text import MAX_FILE_BYTES, MAX_LINE_BYTES
 from pipeline.read import limits
 
-Files = dict[str, str]
+Files = dict[str, str | bytes]
 BENCHMARKS = ("hellaswag", "piqa", "arc_easy", "arc_challenge", "winogrande", "mmlu", "gsm8k", "boolq", "sciq", "copa")
 
 
@@ -47,6 +49,26 @@ def marked_up_table(n_rows: int, suffix: str) -> Files:
     if suffix == "html":
         return {"reported/t.html": "<table>" + "".join(f"<tr><td>{'<td>'.join(row)}\n" for row in rows) + "</table>"}
     return {"reported/t.md": "".join(f"|{'|'.join(row)}|\n" for row in (rows[0], ["---"] * 11, *rows[1:]))}
+
+
+def noted_table(n_cells: int, suffix: str) -> Files:
+    """Forty columns, of which one is a score."""
+    rows = [["model", "benchmark", "score", *["notes"] * 37]]
+    rows += [[f"m-{i // 10}", BENCHMARKS[i % 10], "60.5", *["a note"] * 37] for i in range(n_cells // 40 - 1)]
+    if suffix == "md":
+        return {"reported/t.md": "".join(f"|{'|'.join(row)}|\n" for row in (rows[0], ["---"] * 40, *rows[1:]))}
+    book, out = openpyxl.Workbook(write_only=True), io.BytesIO()
+    sheet = book.create_sheet()
+    for row in rows:
+        sheet.append(row)
+    book.save(out)
+    return {"reported/t.xlsx": out.getvalue()}
+
+
+def printed_tables(n_tables: int) -> Files:
+    table = "|Tasks|Version|Filter|n-shot|Metric|Value| |Stderr|\n|piqa|1|none|0|acc|0.5|±|0.01|\n"
+    header = "hf (pretrained=load/model-{}), limit: None, num_fewshot: 0, batch_size: 1\n"
+    return {"runs/m/log.txt": "".join(header.format(i) + table for i in range(n_tables))}
 
 
 def gaps(n_benchmarks: int) -> Files:
@@ -99,9 +121,12 @@ LIMITS: list[Load] = [
     ("Bytes of a results file", embedded_samples, (MAX_FILE_BYTES,)),
     ("Tasks, of ten values each", lambda n: tasks(n, limits.MAX_VALUES // n), (limits.MAX_TASKS,)),
     ("Rows of a log's tables", printed_rows, (limits.MAX_VALUES,)),
+    ("Tables of a log", printed_tables, (limits.MAX_TASKS,)),
     ("Bytes of a samples record", long_record, (MAX_LINE_BYTES,)),
     ("Filters of a samples log", far_ids, (limits.MAX_ITEM_METRICS,)),
     ("Cells of a CSV table", lambda n: long_table(n // 10 - 1, 7), (limits.MAX_CELLS,)),
+    ("Cells of a Markdown table", lambda n: noted_table(n, "md"), (limits.MAX_CELLS,)),
+    ("Cells of a workbook", lambda n: noted_table(n, "xlsx"), (limits.MAX_CELLS,)),
     ("Scores of a CSV table", long_table, (limits.MAX_SCORES,)),
     ("Scores of a Markdown table", lambda n: marked_up_table(n // 10, "md"), (limits.MAX_SCORES,)),
     ("Scores of an HTML table", lambda n: marked_up_table(n // 10, "html"), (limits.MAX_SCORES,)),
@@ -113,7 +138,7 @@ def build(files: Files) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as root:
         for name, content in files.items():
             Path(root, "raw", name).parent.mkdir(parents=True, exist_ok=True)
-            Path(root, "raw", name).write_text(content, encoding="utf-8")
+            Path(root, "raw", name).write_bytes(content.encode() if isinstance(content, str) else content)
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         _, peak = measure([sys.executable, "-m", "pipeline", "build", "--strict", "-C", root])
         after = resource.getrusage(resource.RUSAGE_CHILDREN)

@@ -13,6 +13,7 @@ COUNTS = ("n_keys", "n_shot", "n_shot_used", "n_samples", "n_available", "n_memb
 TEXTS = ("task", "version", "test_split", "tags", "parent", "root")
 _NO_CONFIG = TaskConfig()
 _MOST_KEPT = 200
+_LARGEST_KEPT = 2**17  # bytes; a larger layout is kept alone
 _known: dict[bytes, Layout] = {}
 
 
@@ -48,7 +49,7 @@ def layout_of(file: Envelope, entries: dict[str, dict[str, Any]]) -> Layout:
         key = msgspec.msgpack.encode(description)
     except (UnicodeError, OverflowError):
         return _work_out(description)
-    if len(_known) > _MOST_KEPT:
+    if len(_known) > _MOST_KEPT or len(key) > _LARGEST_KEPT:
         _known.clear()
     return _known.get(key) or _known.setdefault(key, _work_out(description))
 

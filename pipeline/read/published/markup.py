@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from pipeline.core.text import split_lines
 from pipeline.core.values import tidy
@@ -13,7 +14,7 @@ from pipeline.read.published.html import Content, Grid, html_content, html_grids
 
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 # Without the other block rules, a table is found inside a code fence, a list or <details> too.
-_BLOCKS = MarkdownIt("zero").enable(["table", "reference"]).disable(["inline", "text_join"])
+_BLOCKS = MarkdownIt("zero").enable(["table", "reference"])
 _RULE = re.compile(r"(?=.*\|)\|?(?:\s*:?-+:?\s*\|)*(?:\s*:?-+:?\s*)?")
 _BAR = re.compile(r"(?<!\\)\|")
 _MAX_CELL = 4000
@@ -82,16 +83,25 @@ def _squared(lines: list[str]) -> str:
     return "\n".join(squared)
 
 
+class _TableTokens(list[Token]):
+    """Keeps only tables, rows and cells' text. The other tokens would take most of a large table's memory."""
+
+    def append(self, token: Token) -> None:
+        if token.type in ("table_open", "tr_open") or (token.type == "inline" and token.level > 1):
+            super().append(token)
+
+
 def _markdown_tables(lines: list[str], references: dict[str, Any]) -> dict[int, list[tuple[int, list[str]]]]:
     """Each table's rows and their places, by the place of its first line."""
     tables: dict[int, list[tuple[int, list[str]]]] = {}
-    tokens = _BLOCKS.parse(_squared(lines), references)
-    for before, token in itertools.pairwise([None, *tokens]):
-        if token and token.map and token.type == "table_open":
+    tokens = _TableTokens()
+    _BLOCKS.block.parse(_squared(lines), _BLOCKS, references, tokens)
+    for token in tokens:
+        if token.map and token.type == "table_open":
             rows = tables[token.map[0]] = []
-        elif token and token.map and token.type == "tr_open":
+        elif token.map and token.type == "tr_open":
             rows.append((token.map[0], []))
-        elif token and before and before.type in ("th_open", "td_open"):
+        else:
             rows[-1][1].append(token.content)
     return tables
 
