@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import tempfile
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +19,7 @@ from pipeline.analyse.table import Record
 from pipeline.build import build
 from pipeline.core import workspace
 from pipeline.core.errors import NotFoundError, QueryError
-from pipeline.core.scratch import scratch
+from pipeline.core.scratch import private_scratch
 from pipeline.stage.loose import loose_files
 
 PathLike = str | os.PathLike[str]
@@ -81,7 +80,7 @@ class Workspace:
         self._is_loose = not is_built and not any((self.path / "raw" / area).is_dir() for area in _AREAS)
         if self._is_loose:
             stack = contextlib.ExitStack()
-            self._home = stack.enter_context(scratch(Path(tempfile.gettempdir()), is_private=True))
+            self._home = stack.enter_context(private_scratch())
             weakref.finalize(self, stack.close)
 
     def __repr__(self) -> str:

@@ -22,6 +22,9 @@ create macro binomial_stderr(p, n) as case when n > 1 and p between 0 and 1 then
 create macro derived_stderr(score, n) as
     case when n > 1 then 100 * binomial_stderr(least(greatest(score / 100, 0.5 / n), 1 - 0.5 / n), n) end;
 
+-- A run is complete when it has every part of the benchmark and was not cut short.
+create macro is_complete_run(n_found, n_parts, is_cut) as n_found >= n_parts and not is_cut;
+
 -- The general sets describe tasks as the harness runs them by default. `extra` holds the scores that have no recipe.
 create macro is_general_set(floor_set) as floor_set in ('core', 'extended', 'extra');
 

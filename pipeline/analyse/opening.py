@@ -1,7 +1,6 @@
 """The two ways to come by marts: from an earlier build, or by building them in memory."""
 
 import contextlib
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING
 from pipeline.build import Wanted, build, build_in_memory
 from pipeline.core.errors import FloorboardError
 from pipeline.core.progress import SILENT, Progress
-from pipeline.core.scratch import scratch
+from pipeline.core.scratch import private_scratch
 from pipeline.core.workspace import Workspace
 from pipeline.stage.inputs import Inputs
 from pipeline.stage.scan import RawFile
@@ -47,7 +46,7 @@ def passing_marts(
     """Marts that are gone after the block. A workspace only lends its reference tables and staged files."""
     reuse = workspace.staged.absolute() if workspace else None
     with (
-        scratch(Path(tempfile.gettempdir()), is_private=True) as temporary,
+        private_scratch() as temporary,
         build_in_memory(Inputs(workspace, files), temporary, wanted, reuse, out, progress) as db,
     ):
         from pipeline.analyse.marts import Marts

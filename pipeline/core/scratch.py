@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import shutil
+import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -50,6 +51,11 @@ def scratch(folder: Path, is_private: bool = False) -> Iterator[Path]:
         (home / ".gitignore").write_text("*\n", encoding="utf-8")
         (home / "new").mkdir()
         yield home / "new"
+
+
+def private_scratch() -> contextlib.AbstractContextManager[Path]:
+    """A scratch folder among the system's temporary files, which other users cannot read."""
+    return scratch(Path(tempfile.gettempdir()), is_private=True)
 
 
 def remove_if_empty(folder: Path) -> None:

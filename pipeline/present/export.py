@@ -3,9 +3,7 @@
 import datetime as dt
 import io
 import json
-import tempfile
 from decimal import Decimal
-from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -15,7 +13,7 @@ from pipeline.analyse.marts import Marts
 from pipeline.analyse.query import whole_table
 from pipeline.analyse.table import Table
 from pipeline.core.errors import FloorboardError
-from pipeline.core.scratch import scratch
+from pipeline.core.scratch import private_scratch
 from pipeline.core.sqltext import identifier
 from pipeline.present import records
 from pipeline.present.board import board_notes, for_programs, for_readers, h_score_table
@@ -61,7 +59,7 @@ def as_parquet(relation: duckdb.DuckDBPyRelation, digits: int | None) -> bytes:
         relation = relation.project(
             ", ".join(f"round({c}, {digits}) as {c}" if kind == "DOUBLE" else c for c, kind in columns)
         )
-    with scratch(Path(tempfile.gettempdir()), is_private=True) as folder:
+    with private_scratch() as folder:
         relation.to_parquet(str(folder / "table.parquet"))  # DuckDB's COPY
         return (folder / "table.parquet").read_bytes()
 

@@ -7,7 +7,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from typing import Any
 from pipeline.core import secrets
 from pipeline.core.errors import FloorboardError
 from pipeline.core.names import is_released
-from pipeline.core.scratch import scratch
+from pipeline.core.scratch import private_scratch
 from pipeline.core.workspace import Workspace
 from pipeline.read.lm_eval.command import Invocation, parse_words
 from pipeline.read.lm_eval.model_args import identify
@@ -143,7 +142,7 @@ def record(workspace: Workspace, words: list[str], fields: dict[str, Any], on_un
     harness = {} if fields.get("harness_commit") else harness_of(invocation, on_uncommitted)
     output_path = invocation.get("output_path")
     before = {file.stamp for file in _written(Path(output_path))} if output_path else set()
-    with scratch(Path(tempfile.gettempdir()), is_private=True) as folder:
+    with private_scratch() as folder:
         log = None if output_path else folder / "console.txt"  # without a path, the harness only prints
         _run(words, log)
         files = _written(Path(output_path)) if output_path else list(scan(str(log), "console.txt"))

@@ -6,7 +6,7 @@ with candidates as (
     select
         entry_id, floor_set, benchmark, run_id, part_of, unit, score, stderr_used, own_normalized, own_stderr,
         shots_used as n_shot, protocol_shots, is_reproducible, date, source_file, run_no, has_chat_template,
-        n_found >= n_parts and not is_cut as is_complete,
+        is_complete_run(n_found, n_parts, is_cut) as is_complete,
         is_fallback, metric <> protocol_metric as has_other_metric, filter <> protocol_filter as has_other_filter
     from int_benchmark_score
     inner join dim_run using (run_id)

@@ -7,7 +7,7 @@ with scores as (
             as protocol
     from int_benchmark_score
     inner join dim_run using (run_id)
-    where n_found >= n_parts and not is_cut
+    where is_complete_run(n_found, n_parts, is_cut)
 ),
 
 extremes as (
