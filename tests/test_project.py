@@ -18,7 +18,7 @@ from pipeline.cli import cli
 from pipeline.core import resources
 from pipeline.marts import sqlfile
 from pipeline.marts.database import INPUTS
-from pipeline.marts.steps import STEPS
+from pipeline.marts.steps import PUBLISHED, STEP_OF, steps_for
 
 MANUAL = {
     path: path.read_text(encoding="utf-8")
@@ -73,17 +73,19 @@ def test_duckdb_1_2_reads_every_table_and_view(shipped):
     ]
 
 
-def test_the_folders_of_sql_are_in_the_order_of_the_steps_and_the_map_names_every_file():
-    names = [step.makes[0] for step in STEPS if step.makes[0] in sqlfile.paths()]
-    assert sorted(names) == sorted(path.stem for path in resources.SQL.glob("[0-9]*/*.sql"))
-    folders = [sqlfile.paths()[name].parent.name for name in names]
-    assert folders == sorted(folders)
-    made = set(INPUTS)
-    for step in STEPS:
-        assert step.reads <= made, step.makes
-        made |= set(step.makes)
+def test_the_road_to_a_rank_is_short_and_reads_no_feature_and_no_later_folder():
+    folders = {name: path.relative_to(resources.SQL).parts[0] for name, path in sqlfile.paths().items()}
+    road = [step.makes[0] for step in steps_for(["int_rank"]) if step.makes[0] in folders]
+    assert len(road) <= 40
+    assert {folders[name] for name in road} == {"1_reference", "2_runs", "3_tasks", "4_scoring"}
+    assert [(name, read) for name in road for read in STEP_OF[name].reads if folders.get(read, "") > folders[name]] == []
+
+
+def test_every_step_is_used_and_is_on_the_map():
+    assert {name for step in steps_for([*PUBLISHED, "int_wide_column"]) for name in step.makes} == set(STEP_OF)
     guide = (resources.SQL / "README.md").read_text(encoding="utf-8")
-    assert [name for name in names if f"`{name}`" not in guide] == []
+    road = [step.makes[0] for step in steps_for(["int_rank"]) if step.makes[0] not in INPUTS]
+    assert [name for name in road if f"`{name}`" not in guide] == []
 
 
 def test_the_command_reference_is_current():

@@ -42,6 +42,7 @@ class Database:
     calibration: Path = Path()
     naming: Naming = AS_FILED
     overrides: Overrides = AS_PACKAGED
+    empty: set[str] = field(default_factory=set)  # the tables that were made with no rows
     is_temporary: bool = False  # for running steps again over finished marts, whose tables these then hide
 
     def cursor(self) -> "Database":
@@ -50,7 +51,8 @@ class Database:
 
     def create(self, name: str, select: str, *parameters: object, as_view: bool = False) -> None:
         kind = f"{'temp ' if self.is_temporary else ''}{'view' if as_view else 'table'}"
-        self.connection.execute(f"create or replace {kind} {name} as {select}", parameters)
+        if self.rows(f"create or replace {kind} {name} as {select}", *parameters) in ([(0,)], []) and not as_view:
+            self.empty.add(name)
 
     def files_of(self, table: str) -> list[Path]:
         return [path for path in self.staged if table_of(path) == table]
@@ -65,7 +67,10 @@ class Database:
     def run(self, name: str) -> None:
         file = sqlfile.load(name)
         select = overridden(name, file.select, self.overrides)
-        self.create(name, select, as_view=file.is_built_as_view or file.is_published_as_view)
+        if file.needs and file.needs <= self.empty:
+            self.create(name, f"{select}\nwith no data")
+        else:
+            self.create(name, select, as_view=file.is_built_as_view or file.is_published_as_view)
 
     def rows(self, query: str, *parameters: object) -> list[tuple[Any, ...]]:
         return self.connection.execute(query, parameters).fetchall()
@@ -83,6 +88,7 @@ class Database:
         self.connection.register("arrived", pyarrow.table(values).__arrow_c_stream__())
         self.connection.execute(f"insert into {name} by name from arrived")
         self.connection.unregister("arrived")
+        self.empty.discard(name)
 
 
 @contextlib.contextmanager

@@ -11,7 +11,7 @@ from pipeline.marts import sqlfile
 from pipeline.marts.database import Database
 from pipeline.marts.failure import internal_error
 from pipeline.marts.run import run_steps
-from pipeline.marts.steps import PUBLISHED, STEPS, Step, scoring_tables
+from pipeline.marts.steps import PUBLISHED, Step, scoring_tables, steps_for
 from pipeline.marts.wide import wide_views
 
 
@@ -29,7 +29,7 @@ def publish(db: Database, folder: Path, keep_steps: bool, progress: Progress) ->
     wide = Step(
         (), frozenset(["mart_bracket", "int_wide_column", "dim_benchmark"]), functools.partial(_write_wide, folder)
     )
-    run_steps(db, [*STEPS, *writes, wide], progress)
+    run_steps(db, [*steps_for(["int_rank", *PUBLISHED]), *writes, wide], progress)
     boards = wide_views(db)
     db.connection.execute("use marts")
     for view in (*boards, *(file for file in files if file.is_published_as_view)):

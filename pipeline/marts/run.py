@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from pipeline.core.progress import SILENT, Progress
-from pipeline.marts.database import INPUTS, Database
+from pipeline.marts.database import Database
 from pipeline.marts.steps import PUBLISHED, Step, steps_for
 from pipeline.schema.staged import Problem
 
@@ -13,9 +13,8 @@ _AT_ONCE = 2
 
 
 def run_steps(db: Database, steps: Sequence[Step], progress: Progress = SILENT) -> None:
-    """Loads the staged tables that the steps read, and runs each step once its tables are made."""
-    needed = sorted({name for step in steps for name in step.reads} & INPUTS.keys())
-    waiting = [*(Step((name,), frozenset(), functools.partial(Database.load, name=name)) for name in needed), *steps]
+    """Runs each step once the tables that it reads are made."""
+    waiting = list(steps)
     unmade, n_steps = {name for step in waiting for name in step.makes}, len(waiting)
     running: dict[Future[None], tuple[Step, Database]] = {}
     with ThreadPoolExecutor(_AT_ONCE) as pool:

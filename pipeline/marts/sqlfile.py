@@ -8,7 +8,8 @@
     --     An indented line goes on.
 
 `built_as: view` spares a build the copy of a table that has a row for every number read, and `published_as: view`
-spares the database file. Columns that mean the same in every table are documented once, in sql/_columns.toml.
+spares the database file. With `needs: stg_log, stg_loss`, the step has no rows and is not run if all of those are empty.
+Columns that mean the same in every table are documented once, in sql/_columns.toml.
 """
 
 import functools
@@ -29,6 +30,7 @@ class SqlFile(NamedTuple):
     key: list[str]
     references: list[tuple[str, str]]
     column_docs: dict[str, str]
+    needs: frozenset[str] = frozenset()
     is_built_as_view: bool = False
     is_published_as_view: bool = False
 
@@ -37,7 +39,7 @@ class SqlFile(NamedTuple):
 
     @property
     def reads(self) -> frozenset[str]:
-        return frozenset(re.findall(r"\b(?:int|dim|fct|mart|stg|ref)_\w+", re.sub(r"--.*", "", self.select)))
+        return frozenset(re.findall(r"\b(?:int|dim|fct|mart|stg|ref)_\w+", re.sub(r"--.*", "", self.select))).union(self.needs)
 
 
 @functools.cache
@@ -47,7 +49,7 @@ def _shared_docs() -> dict[str, str]:
 
 @functools.cache
 def paths() -> dict[str, Path]:
-    return {path.stem: path for path in resources.SQL.glob("*/*.sql")}
+    return {path.stem: path for path in sorted(resources.SQL.glob("*/**/*.sql"))}
 
 
 def macros() -> str:
@@ -70,6 +72,7 @@ def load(name: str) -> SqlFile:
         re.findall(r"\w+", docs.pop("key", "")),
         re.findall(r"(\w+) -> (\w+)", docs.pop("references", "")),
         docs,
+        frozenset(re.findall(r"\w+", docs.pop("needs", ""))),
         docs.pop("built_as", "") == "view",
         docs.pop("published_as", "") == "view",
     )

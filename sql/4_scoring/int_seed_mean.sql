@@ -1,6 +1,7 @@
 -- One row per score that stands for several runs of another tool which differ only in their seed: the latest, with
 -- their mean. Seeds are repeats, as Inspect's epochs are. A seed that was run twice counts once, with its later run.
 --
+-- needs: int_rival
 -- key: run_id, floor_set, benchmark
 -- contest: What its runs share, as in int_rival.
 -- other_run_ids: The runs that it is the mean of, other than the latest.

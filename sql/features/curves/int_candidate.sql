@@ -1,0 +1,36 @@
+-- One row per score, chosen or not, of the entries in int_studied, with how it was measured.
+-- Curves and comparisons choose among these, as they need scores that are alike more than each one's best.
+--
+-- needs: int_studied
+-- extent: How much of the benchmark a partial score is on; null for a complete one.
+-- can_count: Whether it may be averaged with others, given that those it is set against have the same extent.
+-- part: The benchmarks with one value here are averaged first, and then the parts.
+with cells as (
+    select board, entry_id, benchmark, reason_code from mart_benchmark semi join int_studied using (board, entry_id)
+)
+
+select
+    board, scores.entry_id, scores.benchmark, score_id, preference, scores.floor_set, run_id, scores.source_file,
+    scores.date, item_limit, name, shown.position, scores.unit, lower_is_better, chance, n_shot, metric, filter,
+    n_samples, incomplete, is_verified, stderr_used, is_whole as is_complete, tool_version, harness_commit,
+    source_kind, tool, n_seeds, asked_as, is_contradicted,
+    raw_score(score, own_normalized, chance) as score,
+    normalized_score(own_normalized, scores.unit, score, chance, clamp) as normalized,
+    normalized_error(own_stderr, scores.unit, stderr_used, chance) as normalized_stderr,
+    variant_of(run_id, protocol_codes, label) as variant,
+    protocol_of(shots, metric, filter, coalesce(variant, asked_as), has_chat_template, tool, prompt_hash) as protocol,
+    if(is_whole, null, concat_ws(' ', n_found, coalesce(item_limit, n_samples::double))) as extent,
+    reason_code is not distinct from 'subtask' or (not is_whole and has_group is true) as is_subtask,
+    normalized is not null and not lower_is_better and not is_subtask
+        and coalesce(reason_code not in ('not_reproducible', 'contradicted'), true) as can_count,
+    averaged_part(averaged_over, category) as part
+from fct_score as scores
+inner join cells using (entry_id, benchmark)
+left join (select entry_id, benchmark as part_of, true as has_group from cells) using (entry_id, part_of)
+inner join dim_board_benchmark as shown using (board, benchmark)
+inner join dim_board using (board)
+inner join (select benchmark, name, lower_is_better from dim_benchmark) using (benchmark)
+left join (select run_id, has_chat_template, item_limit, tool_version, harness_commit from dim_run) using (run_id)
+where scores.floor_set = recipe_set and not is_in_mean and if(run_id is null, takes_reported, takes_runs)
+    and (fixed_shots is null or n_shot = fixed_shots)
+    and raw_score(scores.score, own_normalized, chance) is not null

@@ -1,0 +1,25 @@
+-- One row per score of int_candidate and task that its run made it from.
+--
+-- needs: int_candidate
+-- only_metric: The metric that the recipe takes, where it takes two of one task.
+-- n_limited: How many items the run's --limit leaves of a task that is one of a group's.
+with versions as (
+    select run_id, spelling.task, max(try_cast(version as double)) filter (tool <> 'opencompass') as version
+    from (from fct_metric semi join int_candidate using (run_id))
+    inner join dim_spelling as spelling using (spelling_id)
+    group by run_id, spelling.task
+),
+
+parts as (
+    select
+        if(role = 'member' and item_limit >= 1 and n_items is not null, least(item_limit, n_items), null) as n_limited,
+        score_id, run_id, fixed_weight, coalesce(recipes.task, scores.benchmark) as task,
+        if(count(*) over (partition by score_id, recipes.task) > 1, recipes.metric, null) as only_metric
+    from int_candidate as scores
+    left join dim_recipe as recipes on (recipes.floor_set, recipes.benchmark) = (scores.floor_set, scores.benchmark)
+        and recipes.stand_in is not distinct from scores.variant
+        -- A task that stands in for the benchmark's own is not one of its parts.
+        and (scores.variant is not null or if(asked_as is null, role <> 'fallback', recipes.task = asked_as))
+)
+
+from parts inner join versions using (run_id, task)

@@ -1,0 +1,48 @@
+-- One row per checkpoint, benchmark and shot count: a point of a training curve. The benchmark `avg` is the average
+-- over the benchmarks that all of a curve's checkpoints have. Floors and recipes are those of the board `all`,
+-- or else of a board that takes runs.
+--
+-- needs: int_candidate
+-- references: entry_id -> dim_entry
+-- benchmark: The benchmark's id, or avg. A task that is itself named avg is avg_score here.
+-- tokens: The training tokens that the checkpoint's name gives, else its step times tokens_per_step in models.csv.
+-- n_shot: The number of examples in the prompt; null if unknown, or for an avg of benchmarks that differ in it.
+-- score: The score in percent, or in the benchmark's own unit. That of avg is normalised.
+-- stderr: The score's reported standard error, else one derived from the item count, else null.
+-- counted: Whether the score is in its checkpoint's avg.
+-- is_alike: Whether it was measured as most of its curve was: the same metric, filter, variant, template and items.
+-- is_subtask: Whether it is a part of another benchmark that the checkpoint has.
+-- lower_is_better: Whether a lower score is the better one.
+-- averaged: The benchmarks of an avg, separated by spaces.
+-- note: How the point differs from its curve, why it is partial, or that a new version starts at it.
+with points as (
+    select
+        entry_id, if(benchmark = 'avg', 'avg_score', benchmark) as benchmark, n_shot, score, stderr_used as stderr,
+        normalized, chance, unit, lower_is_better, metric, is_complete, is_alike, is_subtask, source_file, position,
+        score_id in (select unnest(score_ids) from int_curve_average) as counted,
+        nullif(concat_ws(
+            '; ', incomplete, if(is_complete and not is_usually_complete, 'complete, where its curve is partial', null),
+            nullif(array_to_string(
+                [format('{} {} in place of {}', replace(it.setting, '_', ' '), it.a, it.b) for it in differences], '; '
+            ), ''),
+            nullif(array_to_string(
+                [format('{} {} after {}', replace(it.setting, '_', ' '), it.a, it.b) for it in new_versions], '; '
+            ), '')
+        ), '') as note
+    from int_curve_point
+    union all by name
+    select
+        entry_id, 'avg' as benchmark, n_shot, avg as score, avg_stderr as stderr, avg as normalized, 0 as chance,
+        'percent' as unit, false as lower_is_better, is_complete, true as is_alike, false as is_subtask,
+        0 as position, false as counted, array_to_string(benchmarks, ' ') as averaged
+    from int_curve_average
+)
+
+select
+    model, checkpoint, step, coalesce(tokens, try_cast(step::hugeint * tokens_per_step as bigint)) as tokens, benchmark,
+    n_shot, score, stderr, normalized, chance, counted, unit, lower_is_better, metric, is_complete, is_alike,
+    is_subtask, averaged, note, stage, lateness, entry_id, source_file
+from points
+inner join dim_entry using (entry_id)
+inner join (select model, tokens_per_step from dim_model) using (model)
+order by model, position, benchmark, n_shot, lateness, averaged

@@ -1,0 +1,11 @@
+-- One row per board and benchmark that enough entries have for it to be in fair_avg.
+--
+-- needs: int_fair_input
+-- key: board, benchmark
+-- references: board -> dim_board
+-- n_entries: How many entries with an average have a counted score on it.
+select board, benchmark, n_entries, fair_group
+from int_fair_benchmark
+inner join dim_board using (board)
+inner join dim_board_benchmark as shown using (board, benchmark)
+order by dim_board.position, shown.position
