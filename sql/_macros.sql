@@ -115,6 +115,8 @@ create macro prompted(task) as nullif(regexp_extract(task, '^(.+)[-_](p|prompt[-
 -- A name without what people put between its words.
 create macro letters(name) as replace(replace(name, '_', ''), '-', '');
 
+create macro alphanumeric(name) as regexp_replace(name, '[^\pL\pN]', '', 'g');
+
 -- A key that sorts ruler_8192 before ruler_16384.
 create macro in_number_order(name) as (regexp_replace(name, '\d.*', ''), len(regexp_extract(name, '\d+')), name);
 

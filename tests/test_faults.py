@@ -124,7 +124,7 @@ def test_a_file_still_being_written_waits_for_the_next_build(space, monkeypatch)
 
 @pytest.mark.parametrize("damage", ["deleted", "truncated", "overwritten unnoticed", "receipts", "marts"])
 def test_damaged_output_is_rebuilt(space, damage):
-    before, path = space.csv_files(), next(space.root.glob("staged/metric-*"))
+    before, path = space.csv_files(), next(space.root.glob("staged/measurement-*"))
     status = path.stat()
     if damage == "deleted":
         shutil.rmtree(space.root / "staged")

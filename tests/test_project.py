@@ -78,7 +78,9 @@ def test_the_road_to_a_rank_is_short_and_reads_no_feature_and_no_later_folder():
     road = [step.makes[0] for step in steps_for(["int_rank"]) if step.makes[0] in folders]
     assert len(road) <= 40
     assert {folders[name] for name in road} == {"1_reference", "2_runs", "3_tasks", "4_scoring"}
-    assert [(name, read) for name in road for read in STEP_OF[name].reads if folders.get(read, "") > folders[name]] == []
+    assert [
+        (name, read) for name in road for read in STEP_OF[name].reads if folders.get(read, "") > folders[name]
+    ] == []
 
 
 def test_every_step_is_used_and_is_on_the_map():

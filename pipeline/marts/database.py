@@ -22,7 +22,7 @@ from pipeline.marts.failure import diagnose
 from pipeline.marts.overrides import overridden
 from pipeline.schema.declare import SQL_TYPES, Row, columns
 from pipeline.schema.reference import REFERENCE, CatalogTask
-from pipeline.schema.staged import STAGED, Metric
+from pipeline.schema.staged import STAGED, Measurement
 
 _SMALL_BYTES = 2**20
 INPUTS: dict[str, type[Row]] = {f"stg_{row.table}": row for row in STAGED} | {
@@ -62,7 +62,7 @@ class Database:
         row_type = INPUTS[name]
         files = [CATALOG] if row_type is CatalogTask else self.files_of(row_type.table)
         select = read_parquet(files) if files else empty_table(row_type)
-        self.create(name, overridden(name, select, self.overrides), as_view=row_type in (Metric, CatalogTask))
+        self.create(name, overridden(name, select, self.overrides), as_view=row_type in (Measurement, CatalogTask))
 
     def run(self, name: str) -> None:
         file = sqlfile.load(name)

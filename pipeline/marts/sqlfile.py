@@ -8,8 +8,8 @@
     --     An indented line goes on.
 
 `built_as: view` spares a build the copy of a table that has a row for every number read, and `published_as: view`
-spares the database file. With `needs: stg_log, stg_loss`, the step has no rows and is not run if all of those are empty.
-Columns that mean the same in every table are documented once, in sql/_columns.toml.
+spares the database file. With `needs: stg_log, stg_loss`, the step has no rows, and is not run, if all of those are
+empty. Columns that mean the same in every table are documented once, in sql/_columns.toml.
 """
 
 import functools
@@ -39,7 +39,7 @@ class SqlFile(NamedTuple):
 
     @property
     def reads(self) -> frozenset[str]:
-        return frozenset(re.findall(r"\b(?:int|dim|fct|mart|stg|ref)_\w+", re.sub(r"--.*", "", self.select))).union(self.needs)
+        return self.needs.union(re.findall(r"\b(?:int|dim|fct|mart|stg|ref)_\w+", re.sub(r"--.*", "", self.select)))
 
 
 @functools.cache

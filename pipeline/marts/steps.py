@@ -37,7 +37,7 @@ _STEPS = (
     _python(find_exclusions, reads="int_below", makes="int_exclusion"),
     _python(
         name_files,
-        reads="int_file int_alias ref_arguments stg_metric stg_tool_number",
+        reads="int_file int_alias ref_arguments stg_measurement",
         makes="int_file_name int_argument int_option_problem",
     ),
     _python(check_commands, reads="int_command_input ref_arguments", makes="int_command int_command_problem"),

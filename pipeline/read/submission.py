@@ -110,4 +110,8 @@ def _typed_score(position: int, task: str, value: Any, rows: Rows) -> TypedScore
     if "," in parsed.get("metric", ""):
         parsed["metric"], _, parsed["filter"] = parsed["metric"].partition(",")
     decimals = len(repr(parsed["score"]).partition(".")[2].rstrip("0"))
-    return TypedScore(rows.run_id(1), rows.source_file, position, task.strip().lower(), decimals=decimals, **parsed)
+    place_of = rows.run_id(1), rows.source_file, position, task.strip().lower()
+    score = TypedScore(*place_of, parsed.get("metric", ""), parsed["score"], parsed.get("filter", ""))
+    score.stderr, score.decimals = parsed.get("stderr"), decimals + 2
+    score.n_shot = score.n_shot_used = parsed.get("shots")
+    return score

@@ -67,6 +67,7 @@ class Column(NamedTuple):
     type: Any
     nullable: bool
     has_default: bool
+    default: Any
     checks: tuple[Must, ...]
     bounds: Between | None
 
@@ -84,5 +85,6 @@ def columns(row: type[Row]) -> tuple[Column, ...]:
         checks = tuple(Must(must.condition.replace("@", f'"{field.name}"'), must.expected) for must in musts)
         bounds = next((mark for mark in marks if isinstance(mark, Between)), None)
         kind = typing.get_args(hint)[0] if nullable else hint
-        found.append(Column(field.name, kind, nullable, not field.required, checks, bounds))
+        default = None if field.required else field.default
+        found.append(Column(field.name, kind, nullable, not field.required, default, checks, bounds))
     return tuple(found)

@@ -33,8 +33,8 @@ def flatten(row_type: type[Row], rows: Sequence[Row]) -> pl.DataFrame:
 
 
 def as_declared(row_type: type[Row], frame: pl.DataFrame) -> pl.DataFrame:
-    """The declared columns in their order. One that the frame lacks is null."""
+    """The declared columns in their order. One that the frame lacks has its default."""
     return frame.select(
-        (pl.col(c.name) if c.name in frame.columns else pl.lit(None)).cast(TYPES[c.type]).alias(c.name)
+        (pl.col(c.name) if c.name in frame.columns else pl.lit(c.default)).cast(TYPES[c.type]).alias(c.name)
         for c in columns(row_type)
     )

@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Annotated, ClassVar
 
-from pipeline.core.names import HARNESS, OTHER_TOOLS, RELEASED_VERSION, TOOLS
+from pipeline.core.names import HARNESS, RELEASED_VERSION, TOOLS
 from pipeline.schema.declare import (
     ARCHITECTURE,
     COUNT,
@@ -25,7 +25,6 @@ FRACTIONS = ("acc", "acc_norm", "mc1", "mc2", "multiple_choice_grade")
 
 _STDERR = Between(0, 1e300, "expected a number from 0 up")
 _TOO_UNCERTAIN = "which is too large to be that score's standard error, so it is left out"
-_FITS_SCORE = Must("@ <= 100 or @ <= 100 * abs(score)", _TOO_UNCERTAIN)
 _DECIMALS = Between(0, 10**5)
 
 _SCORE = FINITE._replace(expected="so it is left out. The run may be broken: run the task again")
@@ -84,75 +83,68 @@ class Run(Row):
     tool_version: str | None = None
 
 
-class Metric(Row):
-    table: ClassVar = "metric"
-    key: ClassVar = ("run_id", "root", "task", "metric", "filter", "n_shot")
+class Measurement(Row):
+    """A number of a run as it was written, whichever tool wrote it. A reader leaves out what its files don't say."""
+
+    table: ClassVar = "measurement"
+    key: ClassVar = ("run_id", "source_file", "root", "task", "metric", "filter", "n_shot")
     place: ClassVar = "{task} {metric}"
     run_id: Annotated[int, ID]
     source_file: str
     position: Annotated[int, PLACE]
     task: Annotated[str, NAME]
     metric: Annotated[str, NAME]
-    filter: Annotated[str, NAME]
     value: Annotated[
         float,
         _SCORE,
         Must(
-            f"abs(@) > 1e300 or metric not in {FRACTIONS} or @ between 0 and 1",
+            f"abs(@) > 1e300 or metric not in {FRACTIONS} or @ between 0 and 1 or lookup_name is not null",
             "expected 0 to 1. Is it a percentage? Use the file as the harness wrote it",
         ),
     ]
-    stderr: Annotated[
-        float | None,
-        _STDERR,
-        Must("@ > 1e300 or @ <= 100 or @ <= 100 * abs(value)", _TOO_UNCERTAIN),
-    ] = None
+    filter: Annotated[str, NAME] = "none"
+    stderr: Annotated[float | None, _STDERR, Must("@ > 1e300 or @ <= 100 or @ <= 100 * abs(value)", _TOO_UNCERTAIN)] = (
+        None
+    )
+    decimals: Annotated[int | None, _DECIMALS] = None  # of the fraction, where the value was rounded
+    is_typed: bool = False
+    is_percent: bool = False  # whether the tool writes shares out of 100
+    is_falling: bool = False  # whether the file says that lower is better
+    # How it was measured
+    tool: Annotated[str, one_of(*TOOLS)] = HARNESS
+    lookup_name: Annotated[str | None, NAME] = None  # the task as tool_tasks.csv has it; None for the harness's own
+    method: str | None = None  # how answers were got or judged: a scorer, a mode or an adapter
     n_shot: Annotated[int | None, SHOTS] = None
-    n_shot_used: Annotated[int | None, SHOTS] = None
+    n_shot_used: Annotated[int | None, SHOTS] = None  # a group's are its tasks'
+    version: str | None = None
+    prompt_hash: str | None = None
+    test_split: str | None = None
+    # Its items
     n_samples: Annotated[int | None, COUNT] = None
     n_available: Annotated[int | None, COUNT] = None
-    version: str | None = None
-    test_split: str | None = None
+    is_partial: bool = False  # whether it lacks items, whatever the counts say
+    is_repeated: bool = False  # whether each item was tried several times
+    is_share: bool | None = None  # whether they show that it is a share of them
+    n_choices: Annotated[int | None, COUNT] = None  # as the task's definition shows them; 1 for a written answer
+    n_labels: Annotated[int | None, COUNT] = None  # the same, where every item has the same choices
+    # Its place among the run's tasks
+    role: Annotated[str, one_of("score", "aggregate", "aside")] = "score"  # one aside is never scored
+    is_piece: bool = False  # whether the tool makes a run of each task of a group
     tags: str | None = None
     parent: str | None = None  # the group directly above, and the group at the top
     root: str | None = None
     n_members: Annotated[int | None, PLACE] = None  # a group's direct members, and all the tasks below it
     n_leaves: Annotated[int | None, PLACE] = None
-    decimals: Annotated[int | None, _DECIMALS] = None  # how many were printed, where the value was rounded
-    n_choices: Annotated[int | None, COUNT] = None  # as the task's definition shows them; 1 for a written answer
-    n_labels: Annotated[int | None, COUNT] = None  # the same, where every item has the same choices
-    falling_metrics: str | None = None  # those of the task's metrics for which lower is better
 
 
-class ToolNumber(Row, kw_only=True):
-    """A number of another tool than the harness, as written."""
+class TypedScore(Measurement):
+    """The same from a submission, which is in percent and need name no metric."""
 
-    table: ClassVar = "tool_number"
-    key: ClassVar = ("run_id", "source_file", "task", "metric")
-    place: ClassVar = "{task} {metric}"
-    run_id: Annotated[int, ID]
-    source_file: str
-    position: Annotated[int, PLACE] = 0
-    tool: Annotated[str, one_of(*OTHER_TOOLS)]
-    task: Annotated[str, NAME]
-    name: Annotated[str, NAME]  # the task and its subset in plain small letters, as tool_tasks.csv has it
-    metric: Annotated[str, NAME]
-    method: str | None = None  # how answers were got or judged: a scorer, a mode or an adapter
-    value: Annotated[float, _SCORE]
-    stderr: Annotated[float | None, _STDERR, Must("@ <= 100 or @ <= 100 * abs(value)", _TOO_UNCERTAIN)] = None
-    n_shot: Annotated[int | None, SHOTS] = None
-    n_samples: Annotated[int | None, COUNT] = None
-    n_available: Annotated[int | None, COUNT] = None
-    version: str | None = None
-    decimals: Annotated[int | None, _DECIMALS] = None
-    role: Annotated[str, one_of("score", "aggregate", "aside")] = "score"  # one aside is never scored
-    parent: str | None = None  # the aggregate that it is a part of
-    n_choices: Annotated[int | None, COUNT] = None  # 1 for a written answer
-    is_percent: bool = False  # whether the tool writes shares out of 100
-    is_share: bool | None = None  # as its items show
-    is_repeated: bool = False  # whether each item was tried several times
-    is_partial: bool = False  # whether it lacks items, whatever the counts say
-    is_falling: bool = False
+    place: ClassVar = "[scores] {task}"
+    metric: str
+    value: Annotated[float, FINITE]
+    filter: str = ""
+    is_typed: bool = True
 
 
 class Submission(Row):
@@ -180,22 +172,6 @@ class Submission(Row):
     paths: str | None = None
 
 
-class TypedScore(Row):
-    table: ClassVar = "typed_score"
-    key: ClassVar = ("run_id", "task")
-    place: ClassVar = "[scores] {task}"
-    run_id: Annotated[int, ID]
-    source_file: str
-    position: Annotated[int, PLACE]
-    task: Annotated[str, NAME]
-    score: Annotated[float, FINITE]
-    decimals: Annotated[int, _DECIMALS]
-    stderr: Annotated[float | None, _STDERR, _FITS_SCORE] = None
-    metric: str | None = None
-    filter: str | None = None
-    shots: Annotated[int | None, SHOTS] = None
-
-
 class Log(Row):
     """A samples log, or another tool's file of items."""
 
@@ -211,7 +187,7 @@ class Log(Row):
     arguments: str | None = None
     guess_rate: Annotated[float | None, Between(0, 0.5)] = None  # the mean of 1 ÷ choices; 0 if none are shown
     tool: str = HARNESS
-    run_id: Annotated[int | None, ID] = None  # where the file itself shows its run
+    tie: str = ""  # what it shares with its run: a folder, a timestamp, or the run's id
 
 
 class Item(Row):
@@ -267,7 +243,7 @@ class Reported(Row, kw_only=True):
             "which is outside 0 to 100%. Check the number and the scale",
         ),
     ]
-    stderr: Annotated[float | None, _STDERR, _FITS_SCORE]
+    stderr: Annotated[float | None, _STDERR, Must("@ <= 100 or @ <= 100 * abs(score)", _TOO_UNCERTAIN)]
     is_normalized: bool
     source_url: str | None
     source_type: Annotated[str, one_of("official_card", "unconfirmed")]
@@ -302,4 +278,4 @@ class Card(Row):
     contamination_source: str | None
 
 
-STAGED = (Problem, Loss, Run, Metric, ToolNumber, Submission, TypedScore, Log, ItemTotal, Reported, Card)
+STAGED = (Problem, Loss, Run, Measurement, Submission, Log, ItemTotal, Reported, Card)

@@ -1,6 +1,7 @@
 """Stages one batch of files. This one function runs in-process, in local workers and on a cluster."""
 
 import functools
+import itertools
 import os
 from collections import defaultdict
 from collections.abc import Callable
@@ -19,7 +20,7 @@ from pipeline.read.recognise import read_file, read_run_file
 from pipeline.read.rows import FlatLists, Rows
 from pipeline.schema.declare import Row
 from pipeline.schema.frames import flatten
-from pipeline.schema.staged import Item, Loss, Metric, Problem, ToolNumber, TypedScore
+from pipeline.schema.staged import Item, Loss, Measurement, Problem
 from pipeline.stage.cache import Batch
 from pipeline.stage.published import is_settings, vocabulary_rows
 from pipeline.stage.scan import RawFile, stamp_of
@@ -37,22 +38,24 @@ class _Writer:
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
         self.written: list[Path] = []
+        self.part_numbers = itertools.count()
         self.problems: list[Row] = []
         self.losses: list[Row] = []
         self.kept_items: list[Item] = []
         self.file_items: list[Item] = []  # these two are dropped if the log turns out to be damaged
         self.file_parts: list[Path] = []
 
-    def write(self, row_type: type[Row], frame: pl.DataFrame, part: str = "") -> Path:
+    def write(self, row_type: type[Row], frame: pl.DataFrame) -> Path:
         valid, problems = validate(row_type, frame)
         self.problems += problems
-        if row_type in (Metric, ToolNumber, TypedScore) and valid.height < frame.height:
+        if issubclass(row_type, Measurement) and valid.height < frame.height:
             gone = frame.join(valid, ["source_file", "run_id", "position"], how="anti", maintain_order="left")
             self.losses += [Loss(*row) for row in gone.select("source_file", "run_id", "task").rows()]
-        return write_parquet(valid, Path(self.batch.folder, f"{row_type.table}-{self.batch.name}{part}.parquet"))
+        name = f"{row_type.table}-{self.batch.name}-{next(self.part_numbers)}.parquet"
+        return write_parquet(valid, Path(self.batch.folder, name))
 
     def write_items(self, items: list[Item]) -> Path:
-        path = self.write(Item, flatten(Item, items), f"-{len(self.written) + len(self.file_parts)}")
+        path = self.write(Item, flatten(Item, items))
         items.clear()
         return path
 
@@ -80,7 +83,7 @@ class _Writer:
         frames = {row_type: flatten(row_type, rows) for row_type, rows in tables.items() if rows}
         if flat_lists:
             numbers, problems, losses = flatten_numbers(flat_lists)
-            frames[Metric] = pl.concat([numbers, frames[Metric]]) if Metric in frames else numbers
+            self.written.append(self.write(Measurement, numbers))
             self.problems += problems
             self.losses += losses
         self.written += [self.write(row_type, frame) for row_type, frame in frames.items()]

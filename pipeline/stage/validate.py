@@ -84,7 +84,7 @@ def _checked(row_type: type[Row], frame: pl.DataFrame) -> tuple[pl.DataFrame, li
             if key not in first_with_key:
                 first_with_key[key] = place
                 continue
-            repeated = ", ".join(part for part in key if isinstance(part, str))
+            repeated = ", ".join(part for part in key if isinstance(part, str) and part != row["source_file"])
             message = f"{place}: duplicate of {first_with_key[key]} ({repeated}). Keep one of them."
             column = None
         elif check == "not_nullable" and row[column] is not None:

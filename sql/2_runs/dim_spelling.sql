@@ -7,10 +7,10 @@
 -- root: The topmost group that the task is in.
 with spellings as (
     select distinct on (spelling_id)
-        spelling_id, task, root, metric, filter, n_leaves is not null as is_group,
-        decimals is not null and not is_typed as is_printed
-    from int_written
-    where tool = 'lm_eval'
+        spelling_id, written_task as task, root, written_metric as metric, written_filter as filter,
+        n_leaves is not null as is_group, decimals is not null and not is_typed as is_printed
+    from int_measurement
+    anti join int_translated using (spelling_id)
 ),
 
 written as (
@@ -73,9 +73,7 @@ select renamed.* replace (coalesce(shared.metric, renamed.metric) as metric)
 from renamed
 left join ref_task_aliases as shared
     on shared.old_task = '*' and shared.old_metric = renamed.metric and shared.old_filter is null
-union all by name
-select
-    spelling_id, written_task, parent as root, written_metric, 'none' as written_filter, role = 'aggregate' as is_group,
-    task, metric, 'none' as filter
-from int_tool_spelling
+union all
+select distinct spelling_id, task, parent, metric, filter, role = 'aggregate', our_task, our_metric, filter
+from int_translated
 order by task, metric, filter, spelling_id

@@ -15,30 +15,30 @@
 with totals as (
     select
         totals.* exclude (filter),
-        dim_log.* exclude (source_file),
+        int_log.* exclude (source_file),
         total / n_items as mean,
-        totals.filter as logged_filter, written_task, is_sole,
+        totals.filter as logged_filter,
         max(filter_no) over (partition by source_file) as n_filters,
         max(n_items) over (partition by source_file, totals.filter) as n_logged  -- a category's metric has fewer
     from stg_item_total as totals
-    inner join dim_log using (source_file)
-    left join (select source_file, written_task, is_sole from int_tool_log) using (source_file)
+    inner join int_log using (source_file)
 ),
 
 reported as (
     -- Filters are logged in the order of the results' keys, unless someone has sorted those.
     select
-        *,
-        row_number() over (partition by run_id, task, written_metric order by is_lenient(filter), position)
+        * exclude (source_file),
+        row_number() over (partition by run_id, written_task, written_metric order by is_lenient(filter), position)
             as filter_no,
         -- Where the file has no count, it is the least that the task's size, the limit and the error show.
         coalesce(n_samples, least(
             if(item_limit < 1, ceil(item_limit * n_items), least(item_limit, n_items)),
             if(stderr > 1e-9 and value between 0 and 1, round(value * (1 - value) / stderr ** 2) + 1, null)
         )) as n_run
-    from int_named
+    from int_measurement
+    inner join int_spelling using (spelling_id)
     inner join (select run_id, item_limit from dim_run) using (run_id)
-    where run_id in (select run_id from dim_log)
+    where run_id in (select run_id from int_log)
 )
 
 select
@@ -69,13 +69,12 @@ select
     end as is_verified,
     coalesce(reported.metric, totals.metric) as scored_as
 from totals
-left join int_task_fact as facts on facts.task = totals.task
+left join int_known_task as facts on facts.task = totals.task
 left join reported
     on reported.run_id = totals.run_id
-    and reported.task = totals.task
-    and coalesce(reported.written_task = totals.written_task, true)
+    and reported.written_task = totals.written_task
     and reported.written_metric = totals.metric
     and (reported.filter_no = totals.filter_no or reported.written_filter = logged_filter)
--- A file may spell one task in two ways.
+-- A printed table may have a task under two groups.
 qualify row_number() over (partition by source_file, logged_filter, totals.metric order by position, reported.value) = 1
 order by source_file, logged_filter, totals.metric

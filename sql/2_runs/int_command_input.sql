@@ -10,18 +10,18 @@ tasks as (
         run_id,
         task,
         [task, written_task, parent, root, part_of || '_' || replace(root, ' ', '_')]
-            || coalesce(string_split(int_named.tags, ','), [])
-            || coalesce(related.names, []) || coalesce(facts.tags, []) || coalesce(listed.tags, []) as names,
+            || coalesce(string_split(numbers.tags, ','), [])
+            || coalesce(related.names, []) || coalesce(known.tags, []) || coalesce(listed.tags, []) as names,
         n_shot,
         known.default_shots,
-        facts.openllm_shots,
-        coalesce(facts.pinned_shots, listed.pinned_shots) as pinned_shots,
-        facts.family,
-        is_known,
-        int_named.is_group or (is_known_group and not is_typed) as is_group
-    from int_named
+        known.openllm_shots,
+        coalesce(known.pinned_shots, listed.pinned_shots) as pinned_shots,
+        known.family,
+        spellings.is_known,
+        spellings.is_group or (is_known_group and not is_typed) as is_group
+    from int_measurement as numbers
+    inner join int_spelling as spellings using (spelling_id)
     left join int_known_task as known using (task)
-    left join int_task_fact as facts using (task)
     left join (select task, tags, pinned_shots from int_catalog_task) as listed using (task)
     left join (select task, list_sort(flatten(list(names))) as names from names_of_task group by task) as related
         using (task)

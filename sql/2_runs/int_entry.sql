@@ -6,7 +6,7 @@ with entries as (
             lower(written_checkpoint) as written
         from int_run
         union all
-        select entry_id, model, checkpoint, null, false, lower(checkpoint) from dim_log
+        select entry_id, model, checkpoint, null, false, lower(checkpoint) from int_log
         union all
         select entry_id, names.model, step, null, false, lower(step)
         from mart_reported

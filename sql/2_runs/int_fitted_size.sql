@@ -10,7 +10,8 @@ with numbers as (
         is_binary and p > 0 and p < 1 and se > 2 * slack and se < 1 as tells,
         if(tells, greatest(p * (1 - p) - slack, 0) / (se + slack) ** 2 + 1, null) as lowest,
         if(tells, (p * (1 - p) + slack) / (se - slack) ** 2 + 1, null) as highest
-    from int_named
+    from int_measurement
+    inner join int_spelling using (spelling_id)
     where run_id in (select run_id from dim_run inner join int_run using (run_id)
         where not records_limit and dim_run.item_limit is null and dim_run.kind <> 'typed')
         and n_samples is null

@@ -19,15 +19,15 @@ with verified as (
 ),
 
 scored_groups as (
-    select distinct run_id, lower(task) as group_task from int_written where n_leaves is not null
+    select distinct run_id, lower(written_task) as group_task from int_measurement where n_leaves is not null
 )
 
 select
     numbers.run_id, position, task, metric, filter, unit, is_fraction, value, stderr,
     coalesce(n_shot, command_shots) as n_shot,
-    n_samples, n_available,
+    is_partial, n_samples, n_available, n_most, is_piece, is_translated,
     -- A run with more items than its tool's usual split is on the harness's.
-    if(n_samples > n_items, greatest(n_items, n_harness_items), n_items) as n_items,
+    if(numbers.n_samples > n_items, greatest(n_items, n_recipe_items), n_items) as n_items,
     item_limit, is_typed, is_binary, is_known, is_group, is_known_group, n_members,
     coalesce(starts_with(test_split, unlabelled_split), false) as is_unlabelled,
     coalesce(value = placeholder, false) as is_placeholder,
@@ -41,9 +41,9 @@ select
     may_be_extra and (has_floor or not (is_in_general_recipe or (may_be_member and group_task is not null)))
         as is_extra,
     part_of, metric_order, decimals, parent, n_leaves, version, numbers.tool, may_stand_in, prompt_hash,
-    is_partial is true as is_partial,
-    is_falling or coalesce(list_contains(string_split(falling_metrics, ','), metric), false) as is_falling
-from int_named as numbers
+    is_falling or is_said_to_fall as is_falling
+from int_measurement as numbers
+inner join int_spelling using (spelling_id)
 inner join dim_run using (run_id)
 left join verified using (run_id, task, metric, filter)
 left join int_fitted_size as fitted using (run_id, task)

@@ -1,6 +1,5 @@
 -- One row per run of another tool that records a seed.
 --
--- needs: stg_tool_number
 -- key: run_id
 -- seeds: Its seeds, as a pattern that matches any of them.
 -- settings_hash: A hash of its weights and its other arguments.

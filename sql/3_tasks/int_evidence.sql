@@ -38,4 +38,4 @@ select
     if(evidence <> 'samples' and len(all_choices) > 1, all_choices, null) as other_choices
 from logs
 full join definitions using (task)
-where task not in (select task from int_task_fact where is_share)  -- where several choices are right
+where task not in (select task from int_known_task where is_share)  -- where several choices are right

@@ -5,7 +5,7 @@
 -- is_suite: Whether it is a group of tasks that are benchmarks themselves, such as openllm.
 with suites as (
     select distinct lower(unnest([parent, root])) as written
-    from (select distinct parent, root, spelling_id from int_written where parent is not null)
+    from (select distinct parent, root, spelling_id from int_measurement where parent is not null)
     semi join (from int_spelling where is_listed) using (spelling_id)
 ),
 
@@ -19,12 +19,13 @@ spellings as (
             or (may_be_member and task in (select task from int_catalog_task where parent is null))
         ) as is_open
     from int_spelling
+    inner join (select spelling_id, written_task from dim_spelling) using (spelling_id)
     where exists (from dim_board where takes_catalog)
 ),
 
 groups as (
     select distinct run_id, lower(written_task) as written, spellings.task, is_open
-    from (select run_id, spelling_id from int_written where n_leaves is not null)
+    from (select run_id, spelling_id from int_measurement where n_leaves is not null)
     inner join spellings using (spelling_id)
     where not is_suite
 )
@@ -32,15 +33,15 @@ groups as (
 select
     entry_id, numbers.run_id, position, spellings.task, spellings.metric, spellings.filter, unit, metric_order,
     value * percent_scale(unit, is_typed, is_fraction) as score,
-    n_samples, n_choices, n_labels, is_group, is_suite, tool <> 'lm_eval' as is_other_tool,
+    n_samples, n_choices, n_labels, is_group, is_suite, is_translated as is_other_tool,
     if(is_listed and regexp_full_match(spellings.metric, '\d+'), '_' || spellings.metric, '') as length,
     spellings.task || length as name,
     coalesce(top.task, above.task) as scored_group,
-    is_falling or coalesce(list_contains(string_split(falling_metrics, ','), spellings.metric), false) as is_falling
-from int_written as numbers
+    is_falling or is_said_to_fall as is_falling
+from int_measurement as numbers
 inner join (from spellings where is_open) as spellings using (spelling_id)
 inner join (select run_id, entry_id from dim_run) using (run_id)
 left join groups as above on above.run_id = numbers.run_id and above.written = lower(parent)
 left join groups as top on top.run_id = numbers.run_id and top.written = lower(root)
-where written_task <> 'all' and value is distinct from placeholder
+where value is distinct from placeholder
     and (has_floor or coalesce(top.is_open, above.is_open, true))

@@ -61,5 +61,5 @@ select
 from candidates as reported
 inner join protocols using (benchmark)
 left join ref_metrics as kinds on kinds.metric = protocols.metric
-left join int_task_fact as facts on facts.task = reported.benchmark
+left join (select task, is_share from int_known_task) as facts on facts.task = reported.benchmark
 where is_for_catalog = (floor_set = 'catalog')

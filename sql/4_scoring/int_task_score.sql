@@ -9,7 +9,7 @@ with scaled as (
         stderr * scale as written_stderr,
         case
             when n_samples < n_available or looks_cut or is_partial then true
-            when falls_short(n_samples, n_items) then true
+            when falls_short(n_samples, coalesce(n_items, n_most)) then true
             when item_limit is null or (is_group and n_samples = n_available) then false
             else not coalesce(item_limit >= 1 and item_limit >= coalesce(n_available, n_items), false)
         end as is_cut,

@@ -14,12 +14,10 @@ select
     (select count(*) from mart_reported) as n_reported,
     6 as format
 from (
-    select hash(t) as row_hash from stg_metric as t
-    union all select hash(t) from stg_tool_number as t
+    select hash(t) as row_hash from stg_measurement as t
     union all select hash(t) from stg_run as t
     union all select hash(run_id, entry_id) from dim_run  -- which the options of `rank` may change
     union all select hash(t) from stg_submission as t
-    union all select hash(t) from stg_typed_score as t
     union all select hash(t) from stg_item_total as t
     union all select hash(t) from stg_log as t
     union all select hash(t) from stg_reported as t

@@ -8,7 +8,7 @@
 -- baseline: The model that this is a variant of, from models.csv. The site shows how much of its scores is kept.
 with models as (
     select model from int_run
-    union select model from dim_log
+    union select model from int_log
     union select model from mart_reported
     union select model from mart_price
     union select model from ref_models where not is_glob(model)

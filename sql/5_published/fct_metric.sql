@@ -11,13 +11,13 @@
 -- n_available: How many items the task has.
 -- version: The task's version, or OpenCompass's hash of its prompt.
 select
-    run_id, source_file, task, metric, filter, value, stderr, written_shots as n_shot, written.n_shot as n_shot_used,
-    n_samples, n_available, version, parent, spelling_id, tool
-from int_written as written
+    run_id, source_file, written_task as task, written_metric as metric, written_filter as filter, value, stderr,
+    written_shots as n_shot, written.n_shot as n_shot_used, n_samples, n_available, version, parent, spelling_id, tool
+from int_measurement as written
 where not is_typed and tool = 'lm_eval' and run_id in (select run_id from int_run)
 union all
 select
-    run_id, source_file, task, metric, 'none', value, stderr, n_shot, n_shot, n_samples, n_available, version, parent,
-    spelling_id, tool
-from int_tool_written
+    run_id, source_file, task, metric, filter, value, stderr, n_shot, n_shot_used, n_samples, n_available, version,
+    parent, spelling_id, tool
+from int_translated
 where run_id in (select run_id from int_run)

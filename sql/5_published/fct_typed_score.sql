@@ -8,8 +8,8 @@
 -- value: The score as typed: in percent, or in the benchmark's own unit.
 -- stderr: Its standard error as typed.
 select
-    run_id, source_file, task, nullif(metric, '') as metric, nullif(filter, '') as filter, value, stderr, n_shot,
-    spelling_id
-from int_written
+    run_id, source_file, written_task as task, nullif(written_metric, '') as metric,
+    nullif(written_filter, '') as filter, value, stderr, n_shot, spelling_id
+from int_measurement
 where is_typed and run_id in (select run_id from int_run)
 order by source_file, position

@@ -112,12 +112,10 @@ def _unknown_keys(files: list[_File], naming: Naming) -> Iterator[Problem]:
 
 def _scores(db: Database, files: list[_File]) -> _Scores:
     query = """
-        select file_no, list((task, root, metric, filter, n_shot, round(value, 4)))
-        from (from int_file where file_no in (select unnest(?)))
-        inner join (
-            select run_id, task, root, metric, filter, n_shot, value from stg_metric
-            union all select run_id, name, null, metric, tool, n_shot, value from stg_tool_number
-        ) using (run_id)
+        select file_no, 
+            list((coalesce(lookup_name, task), root, metric, filter || int_file.tool, n_shot, round(value, 4)))
+        from (from int_file where file_no in (select unnest(?))) as int_file
+        inner join stg_measurement using (run_id)
         group by file_no
     """
     return defaultdict(list, db.rows(query, [file.file_no for file in files]) if files else [])

@@ -12,7 +12,7 @@ from pipeline.read.lm_eval.printed_runs import Printed, describe_runs
 from pipeline.read.lm_eval.surroundings import SETTINGS, Header, surroundings
 from pipeline.read.rows import Rows
 from pipeline.read.source import Source
-from pipeline.schema.staged import FRACTIONS, Metric, Problem, Run
+from pipeline.schema.staged import FRACTIONS, Measurement, Problem, Run
 
 _ANSI = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _HEADING = re.compile(r"(?:^|\|)\s{0,200}(?:Tasks?|Groups?)\s{0,200}\|\s{0,20}Version\s{0,20}\|")
@@ -62,7 +62,7 @@ def read_console(text: str, rows: Rows) -> bool:
             )
         elif metrics:
             printed.append(Printed(above, metrics))
-            rows.tables[Metric] += metrics
+            rows.tables[Measurement] += metrics
         elif printed and table is tables[-1] and not table.rows:
             rows.lose("no_scores", f"line {table.line}: the table has no rows. Paste all of it.")
     rows.tables[Run] += describe_runs(printed, rows)
@@ -114,10 +114,10 @@ def _has_group(table: Table, lines: list[str], number: int) -> bool:
     return repeats or (is_beside and not table.columns[0].startswith("group"))
 
 
-def _metrics(table: Table, header: Header | None, run_id: int, rows: Rows) -> list[Metric]:
+def _metrics(table: Table, header: Header | None, run_id: int, rows: Rows) -> list[Measurement]:
     settings = header and SETTINGS.search(header.text)
     run_shots = whole(settings[2]) if settings else None
-    metrics: dict[tuple[str | None, ...], Metric] = {}
+    metrics: dict[tuple[str | None, ...], Measurement] = {}
     task, top, version, root = "", None, None, None
     for line, row in table.rows:
         if row["task"].strip():
@@ -135,7 +135,7 @@ def _metrics(table: Table, header: Header | None, run_id: int, rows: Rows) -> li
         stderr = _NUMBER.fullmatch(row.get("stderr", "").strip())
         shots = whole(row["n-shot"].strip()) if "n-shot" in row else run_shots
         name = row.get("filter", "").strip() or "none"
-        found = Metric(run_id, rows.source_file, len(metrics), task, metric, name, float(value[1]))
+        found = Measurement(run_id, rows.source_file, len(metrics), task, metric, float(value[1]), name)
         found.stderr = float(stderr[1]) if stderr and stderr[1].lower() != "nan" else None
         found.n_shot = found.n_shot_used = shots
         found.version, found.parent, found.root = version, root, root
@@ -145,8 +145,8 @@ def _metrics(table: Table, header: Header | None, run_id: int, rows: Rows) -> li
     return list(metrics.values())
 
 
-def _describe_groups(metrics: list[Metric]) -> None:
-    below: dict[str | None, list[Metric]] = {}
+def _describe_groups(metrics: list[Measurement]) -> None:
+    below: dict[str | None, list[Measurement]] = {}
     for metric in metrics:
         below.setdefault(metric.root, []).append(metric)
     for group in below.get(None, []):
@@ -157,7 +157,7 @@ def _describe_groups(metrics: list[Metric]) -> None:
             group.n_shot_used = max(shots, default=group.n_shot)
 
 
-def _is_reprint(metrics: list[Metric]) -> bool:
+def _is_reprint(metrics: list[Measurement]) -> bool:
     accuracies = [metric.value for metric in metrics if metric.metric in FRACTIONS]
     in_percent = len(accuracies) > 1 and sum(value > 1 for value in accuracies) > len(accuracies) / 2
     return in_percent or any("," in metric.metric for metric in metrics)

@@ -1,4 +1,4 @@
-"""The numbers of results files. Each file gives flat lists, and polars makes a batch of them into the metric table.
+"""The numbers of results files. Each file gives flat lists, and polars makes a batch of them into measurements.
 
 All but the values is the file's layout, which the runs of one command share. So a layout is worked out once.
 """
@@ -17,7 +17,7 @@ from pipeline.read.lm_eval.envelope import PLAIN_METRICS, Envelope, split_key
 from pipeline.read.lm_eval.layout import COUNTS, TEXTS, layout_of
 from pipeline.read.rows import FlatLists, Layout
 from pipeline.schema.frames import as_declared, series
-from pipeline.schema.staged import Loss, Metric, Problem
+from pipeline.schema.staged import Loss, Measurement, Problem
 
 
 def flat_lists(file: Envelope, run_id: int, source_file: str) -> FlatLists:
@@ -65,7 +65,7 @@ def flatten_numbers(files: list[FlatLists]) -> tuple[pl.DataFrame, list[Problem]
     ]
     losses = [Loss(*row) for row in unread.select("source_file", "run_id", "task").rows()]
     numbers = numbers.drop_nulls("value").with_columns(position=pl.int_range(pl.len()).over("run_id"))
-    return as_declared(Metric, numbers), problems, losses
+    return as_declared(Measurement, numbers), problems, losses
 
 
 def _numbers_at(places: pl.Series, values: list[Any]) -> pl.Series:
@@ -88,9 +88,9 @@ def _scores(layouts: list[Layout]) -> pl.DataFrame:
     errors = entries.select("task_no", stderr_key="key", stderr_place="place")
     scores = entries.drop("layout").join(meanings, "key").join(errors, ["task_no", "stderr_key"], how="left")
     leaves = _frame([layout.leaves for layout in layouts], [], ["group", "task"])
-    return scores.join(_with_groups(tasks.join(scores, "task_no", how="semi"), leaves), "task_no").sort(
-        "layout", "place"
-    )
+    scores = scores.join(_with_groups(tasks.join(scores, "task_no", how="semi"), leaves), "task_no")
+    is_falling = pl.col("falling_metrics").str.split(",").list.contains(pl.col("metric").str.to_lowercase())
+    return scores.with_columns(is_falling=is_falling.fill_null(False)).drop("falling_metrics").sort("layout", "place")
 
 
 def _with_groups(tasks: pl.DataFrame, leaves: pl.DataFrame) -> pl.DataFrame:

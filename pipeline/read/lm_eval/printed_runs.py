@@ -10,14 +10,14 @@ from pipeline.read.lm_eval.headings import Heading, Section, name_from, naming_h
 from pipeline.read.lm_eval.model_args import STEP, arguments_of, identify, parse_model_args
 from pipeline.read.lm_eval.surroundings import MODEL, SETTINGS, Above, Command, Header
 from pipeline.read.rows import Rows
-from pipeline.schema.staged import Metric, Run
+from pipeline.schema.staged import Measurement, Run
 
 _GEN_KWARGS = re.compile(r"gen_kwargs: ?\((.*?)\), ?limit:")
 
 
 class Printed(NamedTuple):
     above: Above
-    metrics: list[Metric]
+    metrics: list[Measurement]
 
 
 class _Named(NamedTuple):

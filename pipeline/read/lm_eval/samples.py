@@ -102,6 +102,7 @@ def _describe(source_file: str) -> Log:
         stamp,
         re.sub(r"(\.jsonl?|\.gz)+$", "", source_file),
         arguments,
+        tie=source_file.rpartition("/")[0],
     )
 
 

@@ -1,1 +1,1 @@
-"""What other evaluation tools write. Each keeps its own names here: sql/1_runs/int_tool_* maps them to ours."""
+"""What other evaluation tools write. Each keeps its own names here: sql/2_runs/int_translated.sql looks ours up."""

@@ -5,15 +5,16 @@ import json
 import math
 import statistics
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import Any
 
-from pipeline.core.values import whole
+from pipeline.core.values import slug, whole
 from pipeline.read.limits import MAX_ITEM_METRICS, too_large
 from pipeline.read.lm_eval import paths
 from pipeline.read.lm_eval.model_args import arguments_of, parse_model_args, split_checkpoint
 from pipeline.read.lm_eval.sample_choices import guess_rate
 from pipeline.read.rows import Rows
-from pipeline.schema.staged import Item, ItemTotal, Log, Run
+from pipeline.schema.staged import Item, ItemTotal, Log, Measurement, Run
 
 
 def new_run(
@@ -42,8 +43,22 @@ def new_run(
 
 def log_of(run: Run, source_file: str, task: str) -> Log:
     log = Log(source_file, task, run.model, run.model_source, run.checkpoint, None, source_file, run.arguments)
-    log.tool, log.run_id = run.tool, run.run_id
+    log.tool, log.tie = run.tool, str(run.run_id)
     return log
+
+
+def measured(run: Run, task: str, name: str, metric: str, value: float, **known: Any) -> Measurement:
+    """`name` is the task with its subset, by which it is looked up."""
+    return Measurement(
+        run.run_id, run.source_file, 0, task, metric, value, tool=run.tool, lookup_name=slug(name) or task, **known
+    )
+
+
+def add_run(rows: Rows, run: Run, numbers: Iterable[Measurement]) -> None:
+    rows.add(run)
+    for position, number in enumerate(numbers):
+        number.position, number.n_shot_used = position, number.n_shot
+        rows.add(number)
 
 
 def cause_of(error: object, rows: Rows) -> str:

@@ -6,12 +6,11 @@ from typing import Any
 from pipeline.core import text
 from pipeline.core.errors import BadFile
 from pipeline.core.names import HELM_FILES
-from pipeline.core.values import slug
 from pipeline.read.fields import as_count, as_dict, as_list, as_score, as_text
 from pipeline.read.rows import Rows, run_id_of
 from pipeline.read.source import Source
-from pipeline.read.tools.common import Outcomes, log_of, new_run
-from pipeline.schema.staged import Run, ToolNumber
+from pipeline.read.tools.common import Outcomes, add_run, log_of, measured, new_run
+from pipeline.schema.staged import Run
 
 SPEC, STATS, ITEMS = HELM_FILES
 _BOOKKEEPING = re.compile(
@@ -123,25 +122,18 @@ def _read_stats(stats: list[Any], source: Source, rows: Rows) -> None:
     # A scenario's own "accuracy" may be a jury's marks out of 5, which only its items show.
     items = _beside(source, ITEMS) if any(name.endswith("_accuracy") for name in scores) else None
     outcomes = _outcomes(as_list(items), spec)
-    rows.add(run)
-    for position, (metric, value) in enumerate(scores.items()):
-        number = ToolNumber(
-            run_id=run.run_id,
-            source_file=run.source_file,
-            position=position,
-            tool=run.tool,
-            task=task,
-            name=slug(" ".join([re.split("[:,]", task)[0], *subsets])) or task,
-            metric=metric,
-            method=method,
-            value=value,
-            n_shot=round(shots) if shots is not None and 0 <= shots < 10**6 else None,  # a long prompt has fewer
-            n_samples=as_count(means.get("num_instances")),
-            is_share=outcomes.is_share(metric),
-            is_repeated=(as_count(adapter.get("num_train_trials")) or 1) > 1,
-            n_choices=1 if is_free else n_choices,
-        )
-        rows.add(number)
+    name = " ".join([re.split("[:,]", task)[0], *subsets])
+    known = {
+        "method": method,
+        "n_shot": round(shots) if shots is not None and 0 <= shots < 10**6 else None,  # a long prompt has fewer
+        "n_samples": as_count(means.get("num_instances")),
+        "is_repeated": (as_count(adapter.get("num_train_trials")) or 1) > 1,
+        "n_choices": 1 if is_free else n_choices,
+        "is_piece": True,
+    }
+    add_run(
+        rows, run, (measured(run, task, name, m, scores[m], is_share=outcomes.is_share(m), **known) for m in scores)
+    )
 
 
 def _outcomes(entries: list[Any], spec: dict[str, Any]) -> Outcomes:

@@ -7,12 +7,12 @@ from typing import Any
 
 from pipeline.core.errors import BadFile
 from pipeline.core.text import MAX_FILE_BYTES
-from pipeline.core.values import slug, whole
+from pipeline.core.values import whole
 from pipeline.read.fields import as_count, as_dict, as_list, as_number, as_score, as_stderr, as_text
 from pipeline.read.rows import Rows
 from pipeline.read.source import Source
-from pipeline.read.tools.common import Outcomes, cause_of, log_of, new_run, text_hash
-from pipeline.schema.staged import Run, ToolNumber
+from pipeline.read.tools.common import Outcomes, add_run, cause_of, log_of, measured, new_run, text_hash
+from pipeline.schema.staged import Measurement, Run
 
 _MAX_HEADER_BYTES = 32 * 2**20
 _MAKERS = ("anthropic", "deepseek", "google", "grok", "meta", "mistral", "mockllm", "moonshot", "openai", "perplexity")
@@ -90,13 +90,13 @@ def _read(log: dict[str, Any], samples: Any, reductions: Any, rows: Rows) -> Non
     samples = list(map(as_dict, as_list(samples)))
     run, outcomes = _run(spec, rows), Outcomes()
     outcomes.n_with.update(len(as_list(sample.get("choices"))) for sample in samples)
-    numbers: list[ToolNumber] = []
+    numbers: list[Measurement] = []
     for score, prefix in zip(scores, _prefixes(scores), strict=True):
         for metric in _MEANS.keys() & as_dict(score["metrics"]).keys():
             for item, value in _item_values(score, samples, as_list(reductions), _MEANS[metric]):
                 outcomes.add(item, prefix + metric, _outcome(value))
         for number in _numbers(score, prefix, log, run):
-            number.position, number.is_share = len(numbers), outcomes.is_share(number.metric)
+            number.is_share = outcomes.is_share(number.metric)
             number.is_percent = outcomes.is_in_percent(number.metric, number.value)
             # Several scorers judge the same items, so only one of them counts.
             number.role = "score" if score is _headline(scores, as_dict(results.get("headline"))) else "aside"
@@ -109,8 +109,7 @@ def _read(log: dict[str, Any], samples: Any, reductions: Any, rows: Rows) -> Non
         rows.report("warning", "unfinished_run", f"is of a run that {state}, so its scores are shown as partial.")
     elif (n_failed := (whole(results.get("total_samples")) or 0) - (whole(results.get("completed_samples")) or 0)) > 0:
         rows.report("warning", "unfinished_run", f"{n_failed:,} of its samples failed. Try `inspect eval-retry`.")
-    rows.add(run)
-    rows.tables[ToolNumber] += numbers
+    add_run(rows, run, numbers)
     outcomes.hashes = {str(sample.get("id")): text_hash(text) for sample in samples if (text := _question(sample))}
     items = log_of(run, rows.source_file, numbers[0].task)
     items.guess_rate = outcomes.guess_rate()
@@ -162,28 +161,23 @@ def _headline(scores: list[dict[str, Any]], wanted: dict[str, Any]) -> dict[str,
     return next(named, scores[0])
 
 
-def _numbers(score: dict[str, Any], prefix: str, log: dict[str, Any], run: Run) -> Iterator[ToolNumber]:
+def _numbers(score: dict[str, Any], prefix: str, log: dict[str, Any], run: Run) -> Iterator[Measurement]:
     spec, task = log["eval"], str(log["eval"].get("task"))
     args, config = as_dict(spec.get("task_args")), as_dict(spec.get("config"))
     values = {name: as_score(as_dict(metric).get("value")) for name, metric in as_dict(score["metrics"]).items()}
     epochs, reducer = as_count(config.get("epochs")) or 1, as_text(score.get("reducer")) or "mean"
     n_completed = -(-(as_count(log["results"].get("completed_samples")) or 0) // epochs)
     subsets = [text for key in _SUBSET_ARGUMENTS if (text := as_text(args.get(key))) and text not in ("all", "EN_US")]
+    name = " ".join([task.rpartition("/")[2], *subsets])
     shots = args.get("fewshot", next(iter(re.findall(r"(\d+)_shot", task)), None))
     for metric, value in values.items():
         if value is None or metric in _ERRORS or metric.endswith("_stderr"):
             continue
         errors = [re.sub(r"(_acc(uracy)?)?$", "_stderr", metric, count=1), *_ERRORS * (metric in _MEANS)]
         stderr = next((error for name in errors if (error := values.get(name)) is not None), None)
-        yield ToolNumber(
-            run_id=run.run_id,
-            source_file=run.source_file,
-            tool=run.tool,
-            task=task,
-            name=slug(" ".join([task.rpartition("/")[2], *subsets])) or task,
-            metric=prefix + metric,
+        yield measured(
+            run, task, name, prefix + metric, value,
             method=str(score.get("scorer") or score.get("name")).rpartition("/")[2] if reducer == "mean" else reducer,
-            value=value,
             stderr=as_stderr(stderr),
             n_shot=whole(shots),
             n_samples=min(filter(None, (as_count(score.get("scored_samples")), n_completed)), default=None),
@@ -191,7 +185,7 @@ def _numbers(score: dict[str, Any], prefix: str, log: dict[str, Any], run: Run) 
             version=None if spec.get("task_version") is None else str(spec["task_version"])[:40],
             is_partial=log.get("status") != "success" or log.get("invalidated") is True,
             is_repeated=epochs > 1,
-        )
+        )  # fmt: skip
 
 
 def _item_values(

@@ -8,15 +8,15 @@ from typing import Any
 
 from pipeline.core.errors import BadFile
 from pipeline.core.text import MAX_FILE_BYTES
-from pipeline.core.values import slug, whole
+from pipeline.core.values import whole
 from pipeline.read.fields import as_count, as_dict, as_limit, as_list, as_score, as_stderr, as_text
 from pipeline.read.limits import MAX_TASKS, MAX_TOOL_ITEMS, MAX_VALUES, too_large, too_many_numbers
 from pipeline.read.lm_eval import paths
 from pipeline.read.lm_eval.model_args import STEP
 from pipeline.read.rows import Rows
 from pipeline.read.source import Source
-from pipeline.read.tools.common import Outcomes, new_run, text_hash
-from pipeline.schema.staged import Log, Run, ToolNumber
+from pipeline.read.tools.common import Outcomes, add_run, measured, new_run, text_hash
+from pipeline.schema.staged import Log, Measurement, Run
 
 _KEY = re.compile(r"(?:[^|]*\|)??(?P<name>[^|]+)(?:\|(?P<shots>\d+)(?:\|[01])?)?")
 _DETAILS_NAME = re.compile(r"details_(?P<task>.+)_\d{4}-\d\d-\d\dT[\d.:_-]+\.parquet")
@@ -35,10 +35,7 @@ def read(source: Source, rows: Rows) -> bool:
     numbers = [number for task in results for number in _numbers(task, document, run)]
     if not numbers:
         raise BadFile("no_scores", "its `results` hold no number. Did the run finish?")
-    rows.add(run)
-    for position, number in enumerate(numbers):
-        number.position = position
-        rows.add(number)
+    add_run(rows, run, numbers)
     return True
 
 
@@ -74,7 +71,7 @@ def _revision_folder(source_file: str, model: str) -> str | None:
     return folder if STEP.search(folder) else None
 
 
-def _numbers(task: str, document: dict[str, Any], run: Run) -> Iterator[ToolNumber]:
+def _numbers(task: str, document: dict[str, Any], run: Run) -> Iterator[Measurement]:
     key, results = _KEY.fullmatch(task), document["results"]
     name, entry = key["name"] if key else task, as_dict(results[task])
     configs = as_dict(document.get("config_tasks"))
@@ -96,15 +93,9 @@ def _numbers(task: str, document: dict[str, Any], run: Run) -> Iterator[ToolNumb
         definition, stderr = defined.get(metric, {}), as_stderr(entry.get(f"{metric}_stderr"))
         tries = re.search(r"\bk=\d+", str(definition.get("sample_level_fn")))  # 0.11 leaves k out of the name
         is_written = str(definition.get("category")) in _GENERATED
-        yield ToolNumber(
-            run_id=run.run_id,
-            source_file=run.source_file,
-            tool=run.tool,
-            task=task,
-            name=slug(name.removesuffix(":_average")) or task,
-            metric=metric,
+        yield measured(
+            run, task, name.removesuffix(":_average"), metric, value,
             method=tries[0] if tries else None,
-            value=value,
             stderr=stderr,
             n_shot=whole(key["shots"]) if key else None,
             n_samples=n_samples,
@@ -117,7 +108,7 @@ def _numbers(task: str, document: dict[str, Any], run: Run) -> Iterator[ToolNumb
             is_repeated=(as_count(as_dict(document.get("config_general")).get("num_fewshot_seeds")) or 1) > 1,
             is_falling=definition.get("higher_is_better") is False,
             n_choices=1 if is_written and (as_count(config.get("generation_size")) or 99) > _LONGEST_LABEL else None,
-        )
+        )  # fmt: skip
 
 
 def _is_count(mean: float, stderr: float | None) -> bool:
@@ -151,7 +142,7 @@ def read_details(source: Source, rows: Rows) -> bool:
     folder = re.search(r"(?:^|/)details/(.+)/[^/]+/[^/]+$", path)
     model = folder[1] if folder else paths.model_in(path, ["details"], use_file_name=False)
     log = Log(path, named["task"], model, "folder", paths.checkpoint_in(path), paths.name_stamp(path), path)
-    log.tool = "lighteval"
+    log.tool, log.tie = "lighteval", log.name_stamp or path  # its results are in another folder
     log.guess_rate = outcomes.guess_rate()
     outcomes.write(log, rows)
     return True

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pipeline.core import values
 from pipeline.core.errors import BadFile
@@ -14,8 +14,8 @@ from pipeline.read.lm_eval.headings import Section, naming_headings
 from pipeline.read.lm_eval.surroundings import surroundings
 from pipeline.read.rows import Rows, run_id_of
 from pipeline.read.source import Source
-from pipeline.read.tools.common import cause_of, new_run
-from pipeline.schema.staged import Loss, Run, ToolNumber
+from pipeline.read.tools.common import add_run, cause_of, measured, new_run
+from pipeline.schema.staged import Loss, Measurement, Run
 
 _HEADER = re.compile(r"\W{0,9}dataset(\W{1,999})version\W{1,99}metric\W{1,99}mode\b", re.IGNORECASE)
 _IN_WORK_FOLDER = re.compile(
@@ -48,12 +48,8 @@ def read_results(source: Source, rows: Rows) -> bool:
         return False
     run, details = _run(place["model"], 1, "", rows), document.get("details")
     items = details.values() if type(details) is dict else details if type(details) is list else []
-    for metric, value in scores.items():
-        if value is not None:
-            number = _number(run, place["dataset"], metric, value, len(rows.tables[ToolNumber]))
-            number.n_samples = sum(type(item) is dict for item in items) or None
-            rows.add(number)
-    rows.add(run)
+    n_samples = sum(type(item) is dict for item in items) or None
+    add_run(rows, run, (_number(run, place["dataset"], m, v, n_samples) for m, v in scores.items() if v is not None))
     return True
 
 
@@ -138,20 +134,20 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def _read_column(run: Run, label: str, cells: list[tuple[int, list[str]]], rows: Rows) -> bool:
     """Returns whether it has any score."""
-    numbers: dict[tuple[str, str], ToolNumber] = {}
+    numbers: dict[tuple[str, str], Measurement] = {}
     missing = []
     for line, (dataset, version, metric, mode, cell) in cells:
         if cell in ("-", ""):
             missing += [dataset] * (not dataset.startswith("-"))  # summarizers put headings between dashes
             continue
         try:
-            number = _number(run, dataset, metric, values.number(cell, decimal_comma=True), len(numbers))
+            number = _number(run, dataset, metric, values.number(cell, decimal_comma=True))
         except ValueError:
             rows.report("error", "bad_value", f"line {line}: {dataset} {metric} is not a number, so it is left out.")
             rows.add(Loss(rows.source_file, run.run_id, dataset, run.model, run.named_at))
             continue
-        number.method, number.decimals = mode if mode in ("gen", "ppl", "ll") else None, 2
-        number.version = version if re.fullmatch("[0-9a-f]{6}", version) else None
+        number.method, number.decimals = mode if mode in ("gen", "ppl", "ll") else None, 4
+        number.version = number.prompt_hash = version if re.fullmatch("[0-9a-f]{6}", version) else None
         number.role = "aggregate" if version == "-" else "score"
         numbers.setdefault((dataset, metric), number)
     modes = {number.task: number.method for number in numbers.values() if number.role == "aggregate"}
@@ -167,8 +163,7 @@ def _read_column(run: Run, label: str, cells: list[tuple[int, list[str]]], rows:
         rows.report("info", "missing_scores", message)
         rows.tables[Loss] += [Loss(rows.source_file, run.run_id, name, run.model, run.named_at) for name in missing]
     if numbers:
-        rows.add(run)
-        rows.tables[ToolNumber] += numbers.values()
+        add_run(rows, run, numbers.values())
     return bool(numbers)
 
 
@@ -192,16 +187,6 @@ def _model_of(label: str) -> str:
     return "/".join(parts) if len(parts) == 2 else made_up[1]
 
 
-def _number(run: Run, dataset: str, metric: str, value: Any, position: int) -> ToolNumber:
-    return ToolNumber(
-        run_id=run.run_id,
-        source_file=run.source_file,
-        position=position,
-        tool=run.tool,
-        task=dataset,
-        name=values.slug(dataset) or dataset,
-        metric=metric,
-        value=value,
-        is_percent=True,
-        is_repeated="runs average" in metric,
-    )
+def _number(run: Run, dataset: str, metric: str, value: float, n_samples: int | None = None) -> Measurement:
+    is_repeated = "runs average" in metric
+    return measured(run, dataset, dataset, metric, value, n_samples=n_samples, is_percent=True, is_repeated=is_repeated)

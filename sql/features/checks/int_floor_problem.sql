@@ -16,7 +16,7 @@ with unrecognised as (
         end as message
     from fct_score
     where floor_set = if(exists (from dim_board where takes_catalog), 'catalog', 'extra') and run_id is not null
-        and benchmark not in (select benchmark from dim_chance_floor union all select task from int_known_task)
+        and benchmark not in (select benchmark from dim_chance_floor union all select task from int_listed_recipe)
         and benchmark not in (select benchmark from int_listed_recipe where is_general)
     group by floor_set, benchmark
 ),
@@ -62,8 +62,9 @@ inferred_scales as (
     select min(source_file), 'warning', 'mixed_scale',
         format('{} {} is {:g} here and above 1 in another run, so all are read as percentages. If this is a fraction, '
             || 'give the task''s `scale` in recipes.csv.', task, metric, arg_min(value, (source_file, position)))
-    from int_named
-    inner join dim_run using (run_id)
+    from int_measurement
+    inner join int_spelling using (spelling_id)
+    semi join dim_run using (run_id)
     where is_scale_inferred and unit = 'percent' and not is_typed and value > 0 and value <= 1
     group by task, metric
 ),

@@ -85,7 +85,7 @@ task_versions as (
             coalesce(part_of, task), min_fewshot_version
         )
     from int_task_score
-    inner join (select task, min_fewshot_version from int_task_fact where min_fewshot_version is not null) using (task)
+    inner join (select task, min_fewshot_version from int_known_task where min_fewshot_version is not null) using (task)
     inner join int_run using (run_id)
     where n_shot > 0 and try_cast(version as double) < min_fewshot_version
     union all
