@@ -94,8 +94,6 @@ create macro is_general_set(floor_set) as floor_set in ('core', 'extended', 'ext
 -- A metric that no reference table lists comes after all those that one does.
 create macro unlisted_order() as 1000000;
 
-create macro is_seed(argument) as regexp_matches(argument, '(^|[._])seed$');
-
 -- Of a task's filters, this one forgives a wrong format. It is logged last.
 create macro is_lenient(filter) as filter in ('flexible-extract', 'flexible_extract');
 
@@ -132,9 +130,6 @@ create macro count_in(text, pattern) as try_cast(
 );
 
 create macro is_glob(name) as regexp_matches(name, '[*?[]');
-
--- A model's name without its adapter or variant.
-create macro base_name(model) as regexp_replace(model, '(\+| \().*', '');
 
 create macro folder_of(source_file) as regexp_replace(source_file, '/?[^/]*$', '');
 

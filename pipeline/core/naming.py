@@ -1,7 +1,7 @@
 """What a user may say about how rows are named: `--split-by` and `--paths`, or the same keys of a submission."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 _FIELDS = ("model", "variant", "checkpoint")
@@ -38,7 +38,7 @@ def path_below(source_file: str, folders: Iterable[str]) -> str:
     return source_file.removeprefix(max((f"{f}/" for f in folders if source_file.startswith(f"{f}/")), default=""))
 
 
-def with_variant(name: str, variants: list[str]) -> str:
+def with_variant(name: str, variants: Sequence[str]) -> str:
     """`owl (fp8)`, or `owl (base, fp8)` where the name has a variant already."""
     if not variants:
         return name

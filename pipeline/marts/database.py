@@ -75,6 +75,14 @@ class Database:
     def rows(self, query: str, *parameters: object) -> list[tuple[Any, ...]]:
         return self.connection.execute(query, parameters).fetchall()
 
+    def records(self, query: str, *parameters: object) -> list[dict[str, Any]]:
+        result = self.connection.execute(query, parameters)
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def values(self, query: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.rows(query, *parameters)]
+
     def store(self, name: str, row_type: type[Row], rows: Sequence[Row] = ()) -> None:
         self.create(name, empty_table(row_type))
         if rows:

@@ -5,7 +5,7 @@ from pipeline.core.sqltext import literal
 
 
 def overridden(table: str, select: str, overrides: Overrides) -> str:
-    if overrides.tools and table in ("int_file", "stg_reported"):
+    if overrides.tools and table == "stg_reported":
         return f"from ({select}) where tool in ({', '.join(map(literal, overrides.tools))})"
     if overrides.is_lenient and table in ("ref_recipes", "ref_catalog"):
         lenient = "if(filter = 'strict-match', 'flexible-extract', filter) as filter"

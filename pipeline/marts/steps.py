@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from pipeline.marts import sqlfile
 from pipeline.marts.database import INPUTS, Database
+from pipeline.marts.factors.describe import describe_files
+from pipeline.marts.factors.submissions import apply_submissions
 from pipeline.marts.python.commands import check_commands
 from pipeline.marts.python.estimates import estimate_missing
-from pipeline.marts.python.exclusions import find_exclusions
-from pipeline.marts.python.names import name_files
 from pipeline.marts.python.reconstruct import reconstruct
 from pipeline.marts.python.top_three import find_top_three
 
@@ -34,11 +34,12 @@ _STEPS = (
         for name, path in sqlfile.paths().items()
         if path.parent.name != "queries"
     ),
-    _python(find_exclusions, reads="int_below", makes="int_exclusion"),
+    _python(apply_submissions, reads="stg_submission stg_run stg_log stg_problem", makes="int_submitted"),
     _python(
-        name_files,
-        reads="int_file int_alias ref_arguments stg_measurement",
-        makes="int_file_name int_argument int_option_problem",
+        describe_files,
+        reads="int_submitted stg_submission stg_run stg_log stg_measurement stg_reported ref_arguments ref_models "
+        "ref_prices",
+        makes="int_owner int_factor int_model_name int_option_problem",
     ),
     _python(check_commands, reads="int_command_input ref_arguments", makes="int_command int_command_problem"),
     _python(estimate_missing, reads="int_fair_input", makes="int_fair_benchmark int_fair_entry int_fair_cell"),

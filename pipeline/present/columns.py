@@ -51,7 +51,7 @@ def names(rows: list[Record], most: int) -> list[str]:
 
 def model_labels(models: list[str], display_names: Mapping[str, str], most: int) -> dict[str, str]:
     """Display names, or else the names without an owner or a folder that they all share."""
-    owners = {model.partition(" (")[0].rpartition("/")[0] for model in models if model not in display_names}
+    owners = {model.split(" ")[0].rpartition("/")[0] for model in models if model not in display_names}
     shared = f"{owners.pop()}/" if len(owners) == 1 else ""
     rows = [{"model": display_names.get(m) or m.removeprefix(shared), "checkpoint": None} for m in models]
     labels = names(rows, most)

@@ -76,8 +76,7 @@ def read_submission(text: str, rows: Rows) -> None:
     typed = [score for position, pair in enumerate(scores.items()) if (score := _typed_score(position, *pair, rows))]
     if typed:
         model = paths.model_in(rows.source_file, scores, use_file_name=False)
-        checkpoint = paths.checkpoint_in(rows.source_file)
-        rows.add(Run(rows.run_id(1), rows.source_file, 1, "typed", model, "folder", checkpoint))
+        rows.add(Run(rows.run_id(1), rows.source_file, 1, "typed", model, "folder"))
         rows.tables[TypedScore] += typed
     lost = {task.strip().lower() for task in scores} - {score.task for score in typed}
     rows.tables[Loss] += [Loss(rows.source_file, rows.run_id(1), task) for task in sorted(lost)]

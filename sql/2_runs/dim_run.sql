@@ -21,9 +21,7 @@
 -- harness_version: The harness's version as the results record it, a dev version too.
 -- tool_version: The tool's version, or lighteval's commit. OpenCompass and HELM record none.
 select
-    run_id, source_file, run_no, kind,
-    entry_id_of(model, checkpoint) as entry_id,
-    model, checkpoint, model_source, date, backend, model_args,
+    run_id, source_file, run_no, kind, entry_id, model, checkpoint, model_source, date, backend, model_args,
     if(records_limit, int_run.item_limit, int_command.item_limit) as item_limit,
     coalesce(int_run.has_chat_template, int_command.has_chat_template) as has_chat_template,
     command,

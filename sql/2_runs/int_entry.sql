@@ -2,9 +2,7 @@
 with entries as (
     select entry_id, model, checkpoint, max(date) as date, bool_or(has_run) as has_run, max(written) as written
     from (
-        select entry_id_of(model, checkpoint) as entry_id, model, checkpoint, date, true as has_run,
-            lower(written_checkpoint) as written
-        from int_run
+        select entry_id, model, checkpoint, date, true as has_run, lower(written_checkpoint) as written from int_run
         union all
         select entry_id, model, checkpoint, null, false, lower(checkpoint) from int_log
         union all
@@ -35,7 +33,7 @@ counted as (
 )
 
 select
-    entry_id, model, checkpoint, architecture, params, params_source, step, tokens, stage,
+    entry_id, model, checkpoint, architecture, step, tokens, stage,
     row_number() over (
         partition by model
         order by
@@ -47,4 +45,4 @@ select
     ) as lateness,
     lateness = count(*) over (partition by model) as is_latest
 from counted
-inner join dim_model using (model)
+inner join int_model using (model)

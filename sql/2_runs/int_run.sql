@@ -1,8 +1,9 @@
 -- One row per run that isn't excluded, with what its submission adds.
 select
     run_id, runs.source_file, run_no, kind, name_stamp,
+    entry_id_of(owners.model, owners.checkpoint) as entry_id,
     owners.model, owners.checkpoint, owners.model_source, written_model, written_checkpoint, own_model, own_name,
-    arguments, model_sha, headings,
+    weights, seeds, conditions, arguments, headings,
     backend, model_args, settings, item_limit, records_limit, has_chat_template, harness_version, tool, tool_version,
     submission_file, architecture, architecture_file, command, harness_repo, source_url,
     submitted.params as submitted_params,

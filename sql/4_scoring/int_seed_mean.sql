@@ -10,16 +10,11 @@
 -- stderr_used: The mean of their errors. They have the same items, so more seeds don't make that error smaller.
 with repeats as (
     select
-        run_id, floor_set, benchmark, contest, seeds, settings_hash, n_samples, source_file, recency, score, stderr,
+        run_id, floor_set, benchmark, contest, seeds, conditions, n_samples, source_file, score, stderr,
         stderr_used, own_normalized, own_stderr,
-        -- A folder may tell what the files don't, such as bf16 or int4. Seeds share theirs, or all of it but the seed.
-        case
-            when count(distinct seeds) over (partition by contest, folder) > 1 then folder
-            when regexp_matches(folder, '(?i)seed\D?\d') then regexp_replace(folder, '(?i)seed\D?\d+', '', 'g')
-            else regexp_replace(folder, '(^|[^\d.])(?:' || seeds || ')([^\d.]|$)', '\1\2')
-        end as home
+        row_number() over (order by date desc nulls last, source_file, run_no desc) as recency
     from (select run_id, floor_set, benchmark, contest from int_rival where is_complete)
-    inner join int_seeded_run using (run_id)
+    inner join (from int_run where seeds is not null) using (run_id)
     inner join int_benchmark_score using (run_id, floor_set, benchmark)
 )
 
@@ -31,7 +26,7 @@ select
     mean_of_all(own_normalized) as own_normalized, mean_of_all(own_stderr) as own_stderr
 from (
     from repeats
-    qualify row_number() over (partition by contest, settings_hash, n_samples, home, seeds order by recency) = 1
+    qualify row_number() over (partition by contest, conditions, n_samples, seeds order by recency) = 1
 )
-group by floor_set, benchmark, contest, settings_hash, n_samples, home
+group by floor_set, benchmark, contest, conditions, n_samples
 having count(*) > 1

@@ -17,5 +17,6 @@ select
     entry_id, model, checkpoint, architecture, params, is_latest, coalesce(run_flags, []) as run_flags, step, tokens,
     params_source, lateness, stage
 from int_entry
+inner join (select model, params, params_source from dim_model) using (model)
 left join flags using (entry_id)
 order by model, checkpoint

@@ -5,13 +5,14 @@ with names as (
     select
         model,
         string_split(regexp_replace(
-            regexp_replace(lower(base_name(model)), '(\d)p(\d+[bm])', '\1.\2'),
+            regexp_replace(lower(base), '(\d)p(\d+[bm])', '\1.\2'),
             '\d[bm]-\d+e\b|moe-[\d.]+b-[\d.]+b|\d ?[x×*] ?[\d.]+[bm]'  -- experts: 17B-16E, MoE-1B-7B, 8x7B
                 || '|[^a-z0-9.](\d_|0-)\d+b'  -- 1_6b may be 1.6 or 6
                 || '|(instruct|chat|context|ctx)[-_]\dm|tokens?[-_][\d.]+[bm]|[bm][-_ ]?tok',  -- counts of tokens
             'x', 'g'
         ), '/') as parts
-    from (select distinct model from int_model_name)
+    from int_model_name
+    where name = model
 ),
 
 sizes as (

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pipeline.core import secrets, values
 from pipeline.marts.database import Database
-from pipeline.marts.python.arguments import ArgumentRules
+from pipeline.marts.factors.arguments import ArgumentRules
 from pipeline.read.lm_eval.command import Invocation, NotExact, parse_command
 from pipeline.read.lm_eval.model_args import MODEL_KEYS, backend_name, flat, identify, parse_model_args, spelled
 from pipeline.schema.declare import Row

@@ -45,7 +45,7 @@ def describe_runs(tables: list[Printed], rows: Rows) -> list[Run]:
         named = _with_headings(last, [heading._replace(text=rows.redacted(heading.text)) for heading in headings], run)
         run.model = named.model or paths.model_in(rows.source_file, (metric.task for metric in metrics))
         run.model_source = named.source if named.model else "folder"
-        run.checkpoint, run.arguments = named.checkpoint or paths.checkpoint_in(rows.source_file), named.arguments
+        run.checkpoint, run.arguments = named.checkpoint, named.arguments
         last = last._replace(source="header") if last.source == "file" else last  # for the tables that follow
         runs.append(run)
     _borrow_model(runs)

@@ -132,7 +132,7 @@ def _run(file: Envelope, limit: float | None, run_id: int, rows: Rows) -> Run:
         "results",
         model=model or paths.model_in(rows.source_file, file.results),
         model_source="file" if model else "folder",
-        checkpoint=checkpoint or paths.checkpoint_in(rows.source_file),
+        checkpoint=checkpoint,
         run_at=run_at,
         named_at=None if run_at else paths.time_in_name(rows.source_file),
         params=params if params and params >= 1000 else None,  # -1 says that it is unknown

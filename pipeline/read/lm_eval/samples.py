@@ -98,7 +98,7 @@ def _describe(source_file: str) -> Log:
         task,
         model or paths.model_in(source_file, [task], use_file_name=False),
         "file" if model else "folder",
-        checkpoint or paths.checkpoint_in(source_file),
+        checkpoint,
         stamp,
         re.sub(r"(\.jsonl?|\.gz)+$", "", source_file),
         arguments,

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pipeline.core.naming import with_variant
 from pipeline.read import words
 from pipeline.read.published.labels import FOOTNOTES, letters
 from pipeline.read.published.outline import Context
@@ -20,10 +21,7 @@ class Name(NamedTuple):
     variant: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        if not self.variant:
-            return self.model
-        opening = f"{self.model[:-1]}, " if re.search(r" \([^()]+\)$", self.model) else f"{self.model} ("
-        return f"{opening}{', '.join(self.variant)})"
+        return with_variant(self.model, self.variant)
 
 
 class Printed(NamedTuple):

@@ -31,7 +31,7 @@ def new_run(
         "results",
         model=name or paths.model_in(rows.source_file, [], use_file_name=False),
         model_source="file" if name else "folder",
-        checkpoint=revision or step or paths.checkpoint_in(rows.source_file),
+        checkpoint=revision or step,
         named_at=paths.time_in_name(rows.source_file),
         backend=backend,
         model_args=json.dumps(written),

@@ -58,8 +58,9 @@ def _run(general: dict[str, Any], rows: Rows) -> Run:
     run = new_run(rows, "lighteval", model, args, backend, gen_kwargs=generation)
     if not args.get("revision"):
         run.checkpoint = _revision_folder(rows.source_file, run.model) or run.checkpoint
+    has_checkpoint = run.checkpoint or paths.checkpoint_in(rows.source_file)
     sha, commit = (str(general.get(key)) for key in ("model_sha", "lighteval_sha"))
-    run.model_sha = sha if re.fullmatch("[0-9a-f]{7,64}", sha) and not run.checkpoint else None
+    run.model_sha = sha if re.fullmatch("[0-9a-f]{7,64}", sha) and not has_checkpoint else None
     run.tool_version = commit if re.fullmatch("[0-9a-f]{7,40}", commit) else None
     run.item_limit, run.name_stamp = as_limit(general.get("max_samples")), paths.name_stamp(rows.source_file)
     return run
@@ -141,7 +142,7 @@ def read_details(source: Source, rows: Rows) -> bool:
     path = rows.source_file
     folder = re.search(r"(?:^|/)details/(.+)/[^/]+/[^/]+$", path)
     model = folder[1] if folder else paths.model_in(path, ["details"], use_file_name=False)
-    log = Log(path, named["task"], model, "folder", paths.checkpoint_in(path), paths.name_stamp(path), path)
+    log = Log(path, named["task"], model, "folder", None, paths.name_stamp(path), path)
     log.tool, log.tie = "lighteval", log.name_stamp or path  # its results are in another folder
     log.guess_rate = outcomes.guess_rate()
     outcomes.write(log, rows)

@@ -6,34 +6,31 @@
 -- seen: The differing values.
 with rivals as (
     select
-        contest, entry_id, floor_set, benchmark, coalesce(mean, score) as score, source_file, arguments, model_sha,
+        contest, run_id, entry_id, floor_set, benchmark, coalesce(mean, score) as score, source_file, arguments,
         headings, tool, model_source in ('submission', 'paths') as is_named
     from int_rival
-    inner join int_run using (run_id)
+    inner join int_run using (run_id, entry_id)
     left join (select contest, run_id, score as mean from int_seed_mean) using (contest, run_id)
     anti join (select contest, unnest(other_run_ids) as run_id from int_seed_mean) using (contest, run_id)
 ),
 
-sets as (
-    select distinct contest, arguments, tool from rivals where arguments is not null
-    qualify min(arguments) over (partition by contest) <> max(arguments) over (partition by contest)
-),
-
-in_arguments as (
-    select contest, argument as split_key, list(distinct coalesce(value, 'unset')) as seen
-    from (select distinct contest, argument from sets inner join int_argument using (arguments))
-    inner join sets using (contest)
-    left join int_argument using (arguments, argument)
-    where (value is not null or tool <> 'lighteval')  -- whose older files save few of the arguments
-        and not (is_seed(argument) and contest in (select contest from int_seed_mean))
-    group by contest, argument
-    union all
-    select contest, 'model_sha', list(distinct model_sha[:7]) filter (model_sha is not null)
+factors as (
+    select contest, run_id, factor, value
     from rivals
-    group by contest
+    inner join int_factor using (run_id)
+    where role = 'other' or (role = 'repeat' and contest not in (select contest from int_seed_mean))
 ),
 
-in_settings as (from in_arguments where len(seen) > 1),
+in_settings as (
+    select contest, factor as split_key, list(distinct coalesce(value, 'unset')) as seen
+    from (select distinct contest, factor from factors)
+    inner join rivals using (contest)
+    left join factors using (contest, run_id, factor)
+    -- Older files record no commit, and lighteval's few of the arguments.
+    where value is not null or (arguments is not null and factor <> 'model_sha' and tool <> 'lighteval')
+    group by contest, factor
+    having len(seen) > 1
+),
 
 -- Two printings of one score differ by its rounding. Files whose names differ only in their time are reruns,
 -- and so are those that Inspect named, with a time and a random id.

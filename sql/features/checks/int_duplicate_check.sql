@@ -11,10 +11,10 @@ with fingerprints as (
 -- Models may share their first weights, and a variant need not change a score.
 twins as (
     select
-        run_id, split_part(model, ' (', 1) as base,
+        run_id, weights as base,
         min((base, model)) over same as first_twin, max((base, model)) over same as last_twin
     from fingerprints
-    inner join dim_run using (run_id)
+    inner join int_run using (run_id)
     inner join int_entry using (entry_id, model)
     where coalesce(step, tokens, 2) > 1
     window same as (partition by fingerprint)

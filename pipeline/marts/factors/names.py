@@ -1,0 +1,57 @@
+"""Which model a name stands for. Only what somebody wrote is taken apart, and never a name that floorboard rendered."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from pipeline.core.naming import with_variant
+from pipeline.marts.database import Database
+
+_FINAL_STEP = re.compile(
+    r"(.*?[^-_./@ ])[-_.@ ]+("
+    r"(?:(?:global_?)?steps?|checkpoint|ckpt)[-_ ]?\d+k?(?:[-_](?:tokens?)?[\d.]+[bt](?:[-_]?tokens)?)?"
+    r"|iter_\d+|\d+k?[-_]?steps)(-hf)?",
+    re.IGNORECASE | re.ASCII,
+)
+_HUB_ID = re.compile(r"\w[\w.-]*(/[\w.-]+)?", re.ASCII)
+
+
+class Name(NamedTuple):
+    """As in `base+adapter-step500 (variant)`. The adapter and the variant keep their signs."""
+
+    base: str
+    adapter: str = ""
+    variant: str = ""
+    step: str | None = None
+
+
+class Names:
+    def __init__(self, db: Database, written: Sequence[Collection[str]]) -> None:
+        """`written` has every name in use, by authority. The hub ignores letter case, so the first spelling stands."""
+        lines = db.rows("select model, is_glob(model), alias_list from ref_models order by model desc")
+        self.exact = {model for model, is_glob, _ in lines if not is_glob}
+        self.listed = {alias.lower(): model for model, _, aliases in lines for alias in aliases or ()}
+        self.listed |= {model.lower(): model for model, is_glob, _ in lines if not is_glob}
+        self.parsed = {name: self._parse(name) for names in (self.exact, *written) for name in names}
+        self.spellings: dict[str, str] = {}
+        for names in (self.exact, *written):
+            for base in sorted(filter(_HUB_ID.fullmatch, {self.parsed[name].base for name in names})):
+                self.spellings.setdefault(base.lower(), base)
+
+    def _parse(self, name: str) -> Name:
+        """A name that models.csv lists has no step, whatever it ends in."""
+        stem = name.partition(" (")[0]
+        stem, variant = stem.rstrip("/"), name[len(stem) :]
+        found = None if stem.lower() in self.listed else _FINAL_STEP.fullmatch(stem)
+        stem = found[1] + (found[3] or "") if found else stem
+        base = stem[:1] + stem[1:].partition("+")[0]
+        return Name(base, stem[len(base) :], variant, found[2] if found else None)
+
+    def resolve(self, written: str, labels: Sequence[str] = ()) -> tuple[str, Name]:
+        """The model of a name that has these labels, and its parts. models.csv has the last word."""
+        whole, name = with_variant(written, labels), self.parsed[written]
+        if model := whole if whole in self.exact else self.listed.get(whole.lower()):
+            return model, self._parse(model)._replace(step=None)
+        lowered, rest = name.base.lower(), name.adapter + with_variant(name.variant, labels)
+        base = self.listed.get(lowered) or self.spellings.get(lowered, name.base)
+        return base + rest, name._replace(base=self._parse(base).base if lowered in self.listed else base)

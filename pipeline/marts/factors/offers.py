@@ -1,0 +1,81 @@
+"""A file's model and checkpoint. Options, submissions, its reader and its path offer them, and the first offer wins."""
+
+import datetime as dt
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pipeline.core.naming import Naming, PathPattern, path_below
+from pipeline.read.lm_eval.paths import checkpoint_in
+from pipeline.schema.staged import Problem
+
+_pattern = functools.lru_cache(maxsize=256)(PathPattern)
+
+
+class Factor(NamedTuple):
+    factor: str
+    value: str
+    source: str
+    role: str = "name"  # or repeat, or other
+    label: str | None = None  # how it stands in the brackets of the row's name
+
+
+@dataclass(eq=False, slots=True)
+class File:
+    """A run or a samples log, as its reader describes it."""
+
+    source_file: str
+    run_id: int | None
+    kind: str | None
+    tool: str
+    model: str
+    model_source: str
+    checkpoint: str | None
+    arguments: str | None
+    model_sha: str | None
+    headings: list[str] | None
+    time: dt.datetime | None
+    picked: dict[str, Factor] = field(default_factory=dict)  # its model, and perhaps its checkpoint and variant
+    factors: list[Factor] = field(default_factory=list)  # the others
+    split_by: list[str] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.picked["model"].value
+
+    @property
+    def labels(self) -> list[str]:
+        return [factor.label for factor in self.factors if factor.label]
+
+
+def pick(file: File, naming: Naming, submissions: list[dict[str, Any]], problems: list[Problem]) -> None:
+    for factor, value, source in _offers(file, naming, submissions, problems):
+        if value and factor not in file.picked:
+            file.picked[factor] = Factor(factor, value, source)
+    if variant := file.picked.get("variant"):
+        file.factors.append(variant._replace(label=variant.value))
+
+
+def _offers(
+    file: File, naming: Naming, submissions: list[dict[str, Any]], problems: list[Problem]
+) -> Iterator[tuple[str, str | None, str]]:
+    """In order of precedence. The nearest submission comes first, and only the first pattern is tried."""
+
+    def matched(pattern: str, folders: tuple[str, ...]) -> list[tuple[str, str, str]]:
+        if (fields := _pattern(pattern).match(below := path_below(file.source_file, folders))) is None:
+            message = f"{below} doesn't match the paths pattern {pattern}, so the pattern doesn't name it."
+            problems.append(Problem(file.source_file, "warning", "unmatched_path", message))
+        return [(factor, value, "paths") for factor, value in (fields or {}).items()]
+
+    if pattern := naming.paths:
+        yield from matched(pattern, naming.folders)
+    for submission in submissions:
+        if not pattern and submission["paths"]:
+            yield from matched(pattern := submission["paths"], (submission["folder"],))
+        yield "model", submission["model"], "submission"
+        yield "checkpoint", submission["checkpoint"], "submission"
+    yield "model", file.model, file.model_source
+    yield "checkpoint", file.checkpoint, "file"
+    if not file.checkpoint:
+        yield "checkpoint", checkpoint_in(file.source_file), "folder"

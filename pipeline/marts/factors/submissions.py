@@ -1,0 +1,60 @@
+"""The submission.toml files over a file, and the step that gives each file their keys. The nearest wins."""
+
+import datetime as dt
+from collections import defaultdict
+from typing import Any
+
+from pipeline.core.names import is_excluded
+from pipeline.marts.database import Database
+from pipeline.schema.declare import Row
+
+_KEYS = ("model", "architecture", "params", "command", "harness_commit", "harness_repo", "source", "date")
+
+
+class Submitted(Row):
+    source_file: str
+    submission_file: str
+    excluded_by: str | None
+    architecture_file: str | None
+    model: str | None
+    architecture: str | None
+    params: int | None
+    command: str | None
+    harness_commit: str | None
+    harness_repo: str | None
+    source_url: str | None
+    date: dt.date | None
+
+
+class Submissions:
+    def __init__(self, db: Database) -> None:
+        self.by_folder: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        for submission in db.records("from stg_submission order by source_file"):
+            self.by_folder[submission["folder"]].append(submission)
+
+    def above(self, source_file: str) -> list[dict[str, Any]]:
+        """The nearest comes first."""
+        parts = source_file.split("/") if self.by_folder else []
+        folders = ("/".join(parts[:depth]) for depth in reversed(range(len(parts))))
+        return [submission for folder in folders for submission in self.by_folder.get(folder, ())]
+
+
+def nearest(above: list[dict[str, Any]], key: str) -> dict[str, Any]:
+    """The nearest submission that gives this key, or an empty one."""
+    return next((submission for submission in above if submission[key] is not None), {})
+
+
+def apply_submissions(db: Database) -> None:
+    submissions, rows = Submissions(db), []
+    files = " union ".join(f"select source_file from {table}" for table in ("stg_run", "stg_log", "stg_problem"))
+    for (name,) in db.rows(files) if submissions.by_folder else ():
+        if above := submissions.above(name):
+            excluded_by = next((submission["source_file"] for submission in above if _excludes(submission, name)), None)
+            places = above[0]["source_file"], excluded_by, nearest(above, "architecture").get("source_file")
+            rows.append(Submitted(name, *places, *(nearest(above, key).get(key) for key in _KEYS)))
+    db.store("int_submitted", Submitted, rows)
+
+
+def _excludes(submission: dict[str, Any], name: str) -> bool:
+    below = name[len(submission["folder"]) :].lstrip("/")
+    return name != submission["source_file"] and any(is_excluded(below, glob) for glob in submission["exclude"] or ())

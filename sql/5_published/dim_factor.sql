@@ -1,0 +1,11 @@
+-- One row per run and factor: something that may tell it from another run. How it was run, as on which device, is none.
+--
+-- references: run_id -> dim_run
+-- factor: model, checkpoint, variant, place (from `split_by`), model_sha, or a model argument by its dotted path.
+-- value: Its value, as text.
+-- source: What gave it: paths, submission, file, header, command, heading, folder, arguments or options.
+-- role: name (runs that differ in it are two rows), repeat (a seed, over which they are averaged) or other.
+-- label: How it stands in the brackets of the row's `model`; null where it doesn't.
+select run_id, factor, value, source, role, label
+from int_factor
+order by run_id, factor, source
