@@ -54,6 +54,14 @@ create macro averaged_part(averaged_over, category) as if(averaged_over = 'categ
 -- The error of a sum. Tasks are independent, but two metrics of one task come from the same answers and err together.
 create macro summed_error(error, task) as if(min(task) = max(task), exact_sum(error), sqrt(exact_sum(error ** 2)));
 
+create macro weighted_mean(x, weight) as if(count(*) = 1, min(x), exact_sum(weight * x) / exact_sum(weight));
+
+-- Its error, which is unknown if any of the parts' is.
+create macro weighted_error(error, weight, task) as case
+    when count(*) = 1 then min(error)
+    when count(error) = count(*) then summed_error(weight * error, task) / exact_sum(weight)
+end;
+
 -- The standard error that the harness gives a mean of n outcomes of 0 or 1.
 create macro binomial_stderr(p, n) as case when n > 1 and p between 0 and 1 then sqrt(p * (1 - p) / (n - 1)) end;
 
@@ -70,23 +78,51 @@ create macro can_give(score, total, n, n_lacking) as list_bool_or([
     for share in if(score > 1 or n_lacking = 0, [score, score / 100], [score])
 ]);
 
--- A run is complete when it has every part of the benchmark and was not cut short.
-create macro is_complete_run(n_found, n_parts, is_cut) as n_found >= n_parts and not is_cut;
+-- The codes of a list whose conditions hold: codes([if(is_late, 'late', null), …]).
+create macro codes(possible) as [code for code in possible if code is not null];
 
--- A run's label is its variant. A published label is mostly just the benchmark's name as printed.
-create macro variant_of(run_id, protocol_codes, label) as
-    if(run_id is not null or 'variant' in protocol_codes, label, null);
-
--- How a score was measured. A setting that is not known is null, and differs from no other.
-create macro protocol_of(shots, metric, filter, variant, has_chat_template, tool, prompt_hash) as map {
-    'tool': tool, 'prompt': prompt_hash,
-    'shots': shots, 'metric': metric, 'filter': filter, 'variant': coalesce(variant, 'none'),
-    'chat_template': case has_chat_template when true then 'on' when false then 'off' end
+-- How a score was measured. A setting that is not known is null.
+create macro protocol_of(tool, shots, metric, filter, variant, has_template, prompt := null, is_early := null) as {
+    tool: tool::varchar, prompt: prompt::varchar, variant: coalesce(variant::varchar, 'none'), metric: metric::varchar,
+    filter: filter::varchar, shots: shots::varchar,
+    version: case is_early when true then 'early' when false then 'current' end,
+    chat_template: case has_template when true then 'on' when false then 'off' end
 };
 
-create macro version_name(tool) as coalesce(nullif(tool, 'lm_eval'), 'harness');
+-- What a recipe asks for. Recipes describe the harness's tasks.
+create macro recipe_protocol(shots, metric, filter, allows_template) as
+    protocol_of('lm_eval', shots, metric, filter, null, if(allows_template, null, false), is_early := false);
 
-create macro differences(a, b) as [{setting: key, a: a[key], b: b[key]} for key in map_keys(a) if a[key] <> b[key]];
+-- Two scores were measured alike if this is empty. A setting that is not known differs from no other.
+create macro differing(a, b) as codes([
+    if(a.tool <> b.tool, 'tool', null), if(a.prompt <> b.prompt, 'prompt', null),
+    if(a.variant <> b.variant, 'variant', null), if(a.metric <> b.metric, 'metric', null),
+    if(a.filter <> b.filter and (a.tool <> b.tool) is not true, 'filter', null), if(a.shots <> b.shots, 'shots', null),
+    if(a.version <> b.version, 'version', null), if(a.chat_template <> b.chat_template, 'chat_template', null)
+]);
+
+create macro changes(a, b) as [{setting: key, a: a[key], b: b[key]} for key in map_keys(a) if a[key] <> b[key]];
+
+-- The differing settings with their two values, for a message.
+create macro differences(a, b) as
+    [it for it in changes(a::map(varchar, varchar), b::map(varchar, varchar)) if it.setting in differing(a, b)];
+
+-- A key that runs which were measured alike share. What a file doesn't record is taken to be as it is by default.
+create macro protocol_key(protocol, default_shots) as hash(struct_update(
+    protocol, shots := coalesce(protocol.shots, default_shots), version := coalesce(protocol.version, 'current'),
+    chat_template := coalesce(protocol.chat_template, 'off')
+));
+
+-- Which items a score is on: null for a whole one, and else a text that equal parts share.
+create macro extent_of(n_found, n_parts, is_cut, item_limit, n_samples) as
+    if(n_found >= n_parts and not is_cut, null, concat_ws(' ', n_found, coalesce(item_limit, n_samples::double)));
+
+-- A key that sorts the latest run first, and then by path.
+create macro recency(date, source_file, run_no) as {date: -epoch_us(date), path: source_file, place: -run_no};
+
+create macro first_difference(a, b) as [key for key in struct_keys(a) if (to_json(a) -> key) <> (to_json(b) -> key)][1];
+
+create macro version_name(tool) as coalesce(nullif(tool, 'lm_eval'), 'harness');
 
 -- The general sets describe tasks as the harness runs them by default. `extra` holds the scores that have no recipe.
 create macro is_general_set(floor_set) as floor_set in ('core', 'extended', 'extra');
@@ -117,9 +153,6 @@ create macro alphanumeric(name) as regexp_replace(name, '[^\pL\pN]', '', 'g');
 
 -- A key that sorts ruler_8192 before ruler_16384.
 create macro in_number_order(name) as (regexp_replace(name, '\d.*', ''), len(regexp_extract(name, '\d+')), name);
-
--- The codes of a list whose conditions hold: codes([if(is_late, 'late', null), …]).
-create macro codes(possible) as [code for code in possible if code is not null];
 
 create macro entry_id_of(model, checkpoint) as md5(model || chr(10) || coalesce(checkpoint, ''))[:16];
 

@@ -41,8 +41,6 @@ def _for_boards(steps: Sequence[Step], boards: Sequence[str]) -> list[Step]:
 
     wanted = {
         "int_board_benchmark": "list_contains($1, board)",
-        "int_recipe": "is_general_set(floor_set) or floor_set in "
-        "(select unnest(floor_set_list) from dim_board where list_contains($1, board))",
     }
 
     def narrowed(name: str, db: Database) -> None:

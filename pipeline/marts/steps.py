@@ -41,7 +41,7 @@ _STEPS = (
         "ref_prices",
         makes="int_owner int_factor int_model_name int_option_problem",
     ),
-    _python(check_commands, reads="int_command_input ref_arguments", makes="int_command int_command_problem"),
+    _python(check_commands, reads="ref_arguments " + " ".join(sqlfile.load("command_inputs").reads), makes="int_command int_command_problem"),
     _python(estimate_missing, reads="int_fair_input", makes="int_fair_benchmark int_fair_entry int_fair_cell"),
     _python(
         find_top_three,

@@ -16,6 +16,7 @@
 -- takes_catalog: Whether it lists the floor set catalog.
 -- listed_by: Its `order`: avg or fair, the rank that leads in tables for readers.
 -- fixed_shots: Its `shots`: the only shot count that it takes; null for any.
+-- bracket_of: The bracket that takes each architecture; * stands for any, unknown too.
 -- averaged_over: Its `average`: benchmarks, or categories for the mean of their means.
 select
     board, position, title, description, is_default,
@@ -26,6 +27,11 @@ select
     list_contains(ref_boards.sources, 'runs') as takes_runs,
     list_contains(ref_boards.sources, 'reported') as takes_reported,
     list_contains(ref_boards.floor_sets, 'catalog') as takes_catalog,
-    "order" as listed_by, shots as fixed_shots, average as averaged_over
+    "order" as listed_by, shots as fixed_shots, average as averaged_over, bracket_of
 from ref_boards
+left join (
+    select board, map_from_entries(list((architecture, bracket) order by architecture)) as bracket_of
+    from ref_brackets
+    group by board
+) using (board)
 order by position

@@ -51,7 +51,7 @@ parts as (
     where group_name is not null and (
         has_own_floor
         or name in (select unnest(shown_parts) from int_open_group)
-        or name in (select task from int_published_name)
+        or published_as is not null
     )
 ),
 

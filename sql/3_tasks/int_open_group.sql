@@ -43,7 +43,7 @@ groups as (
         group_name in (select group_name from int_open_task where is_prompt) as has_prompts,
         flatten(list(parts) filter (not is_whole)) as all_parts,
         bool_or(not is_whole and len(parts) = 1)
-            or group_name in (select group_name from int_open_task semi join int_published_name using (task))
+            or group_name in (select group_name from int_open_task where published_as is not null)
             as has_lone_part
     from sets
     group by group_name

@@ -1,16 +1,29 @@
 -- One row per open task, and per group over one: its benchmark, its protocol and its floor.
 --
--- needs: int_measure, int_published_name
+-- needs: int_measure, mart_reported
 -- key: name
 -- group_name: The group that it is a part of; null where it stands for its benchmark.
 -- is_prompt: Whether it is its group under one of several prompts.
 -- is_variant: Whether it is another way of asking its benchmark's questions.
 -- has_own_floor: Whether chance_floors.csv makes it a benchmark under its own name.
+-- published_as: The benchmarks and variants of published tables that are this task.
 -- evidence: Where its floor is from: catalog, samples, configs, assumed or members.
 -- basis: Why the floor is what it is, or why it can have none.
-with in_use as (
+with published as (
+    select benchmark, variant_name, listed.task
+    from (select distinct benchmark, coalesce(variant, '') as variant_name from mart_reported)
+    inner join (select task from int_catalog_task) as listed on letters(listed.task) in (variant_name, letters(benchmark))
+    where exists (from dim_board where takes_catalog)
+        and benchmark not in (select benchmark from int_listed_recipe where is_general)
+    qualify row_number() over (
+        partition by benchmark, variant_name
+        order by letters(listed.task) <> variant_name, listed.task <> benchmark, listed.task
+    ) = 1
+),
+
+in_use as (
     select name, task, length from int_measure
-    union select task, task, '' from int_published_name
+    union select task, task, '' from published
 ),
 
 names as (
@@ -56,14 +69,13 @@ tasks as (
                 and not is_other_tool then null
             when listed.chance is not null then {chance: listed.chance, basis: listed.basis}
         end as listed_floor,
-        if(listed_floor is null and unit = 'percent', {chance: found.chance, basis: found.basis}, listed_floor)
+        if(listed_floor is null and unit = 'percent', {chance: measures.chance, basis: measures.basis}, listed_floor)
             as floor,
-        if(listed_floor is null, found.evidence, 'catalog') as evidence,
+        if(listed_floor is null, measures.evidence, 'catalog') as evidence,
         unit
     from names
     left join int_measure as measures using (name, task, length)
     left join (select task, benchmark, is_general from int_known_task) as known using (task)
-    left join int_evidence as found using (task)
     left join (select * rename (task as listed_task) from int_catalog_task) as listed on listed_task = unversioned(task)
 ),
 
@@ -81,7 +93,7 @@ of_members as (
 
 select
     name, task, length, group_name, members, weight, metric, filter, default_shots, n_items, is_falling, is_in_use,
-    is_catalogued, has_own_floor, n_entries, category,
+    is_catalogued, has_own_floor, n_entries, category, published_as,
     if(has_own_floor and group_name is null, name, coalesce(listed_benchmark, group_name, name)) as benchmark,
     coalesce(prompted(task) = group_name and unit = 'percent' and not is_falling, false) as is_prompt,
     is_listed_variant and benchmark <> name as is_variant,
@@ -96,3 +108,4 @@ select
     if(takes_members, if(is_assumed, 'assumed', 'members'), tasks.evidence) as evidence
 from tasks
 left join of_members using (name)
+left join (select task as name, list((benchmark, variant_name)) as published_as from published group by task) using (name)

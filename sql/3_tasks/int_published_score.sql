@@ -1,9 +1,6 @@
 -- One row per current published number and floor set that could use it.
 --
 -- needs: stg_reported
--- is_variant: Whether it is of a named variant of the benchmark.
--- has_other_metric: Whether it is acc in place of acc_norm, or the reverse.
--- has_other_shots: Whether it is few-shot where the protocol has no shots.
 -- is_in_catalog: Whether the floor set catalog has it, perhaps under another name.
 with protocols as (
     select floor_set, benchmark, metric, n_shot, if(is_pooled, n_items, null) as n_items, part_of
@@ -18,10 +15,9 @@ with protocols as (
 
 renamed as (
     select
-        published.benchmark, variant_name, is_variant and group_name is null as is_listed_variant,
+        published[1] as benchmark, published[2] as variant_name, is_variant and group_name is null as is_listed_variant,
         if(group_name is null, tasks.benchmark, name) as listed_benchmark
-    from int_published_name as published
-    inner join int_open_task as tasks on name = published.task
+    from (select *, unnest(published_as) as published from int_open_task) as tasks
 ),
 
 numbers as (
@@ -50,14 +46,17 @@ select
         if(kinds.kind = 'binary' and facts.is_share is not true and not is_variant and not is_normalized,
             derived_stderr(score, n_items), null)
     ) as stderr_used,
-    protocols.metric as protocol_metric,
-    protocols.n_shot as protocol_shots,
-    is_variant, is_in_catalog,
-    -- Tables name their metrics loosely, so only these two are told apart.
-    reported.metric in ('acc', 'acc_norm') and protocols.metric in ('acc', 'acc_norm')
-        and reported.metric <> protocols.metric as has_other_metric,
-    reported.shots = 'few-shot' and protocols.n_shot = 0 as has_other_shots,
-    entry_id, reported.source_file, published_at::timestamp as date, tool
+    protocol_of(tool, shots, reported.metric, null, if(is_variant, label, null), null) as protocol,
+    -- Tables name their settings loosely, so only what they can contradict is asked of them.
+    recipe_protocol(
+        if(reported.n_shot <> protocols.n_shot or (shots = 'few-shot' and protocols.n_shot = 0),
+            protocols.n_shot || '-shot', null),
+        if(reported.metric in ('acc', 'acc_norm') and protocols.metric in ('acc', 'acc_norm'), protocols.metric, null),
+        null, true
+    ) as recipe,
+    protocols.n_shot as recipe_shots, is_in_catalog, entry_id, label, source_url, source_type as source_kind,
+    reported.source_file, published_at::timestamp as date, -reported_id as run_no,
+    true as is_complete, false as is_reproducible, false as is_verified, false as is_contradicted
 from candidates as reported
 inner join protocols using (benchmark)
 left join ref_metrics as kinds on kinds.metric = protocols.metric

@@ -1,7 +1,5 @@
 -- One row per board and entry: the mean of its counted scores, or of its categories' means where the board says so.
 -- A missing score is missing, never zero.
---
--- key: board, entry_id
 with parts as (
     select
         board, entry_id, min_benchmarks,

@@ -1,6 +1,4 @@
 -- One row per board, entry and benchmark: the chosen score off its chance floor, and whether it counts.
---
--- key: board, entry_id, benchmark
 with chosen as (
     select
         board, entry_id, scores.benchmark, scores.floor_set, preference, run_id, part_of, unit, score, stderr_used,

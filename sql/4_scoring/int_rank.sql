@@ -1,13 +1,10 @@
 -- One row per board and entry: its bracket, and its rank there or what it lacks for one.
---
--- key: board, entry_id
 with placed as (
     select
-        averages.board, entry_id, avg, avg_stderr, n_benchmarks,
-        coalesce(own.bracket, any_kind.bracket) as bracket,
+        board, entry_id, avg, avg_stderr, n_benchmarks,
+        coalesce(bracket_of[architecture], bracket_of['*']) as bracket,
         case
-            when coalesce(own.bracket, any_kind.bracket) is null
-                then [if(int_entry.architecture is null, 'unknown_architecture', 'no_bracket')]
+            when bracket is null then [if(architecture is null, 'unknown_architecture', 'no_bracket')]
             when checkpoints = 'latest' and not is_latest then ['not_latest']
             else codes([
                 if(n_benchmarks < min_benchmarks, 'too_few_benchmarks', null),
@@ -15,11 +12,9 @@ with placed as (
                     'not_reproducible', null)
             ])
         end as reason_codes
-    from int_average as averages
+    from int_average
     inner join dim_board using (board)
     inner join int_entry using (entry_id)
-    left join dim_bracket as own using (board, architecture)
-    left join dim_bracket as any_kind on any_kind.board = averages.board and any_kind.architecture = '*'
 )
 
 select

@@ -3,6 +3,6 @@
 -- position: Its place in the run.
 select
     run_id, position, task, metric, filter, n_shot, unit, score, stderr_used, n_scored, is_cut, is_verified, is_falling,
-    lower(parent) as parent, metric_order, prompt_hash, is_contradicted
+    lower(parent) as parent, metric_order, prompt_hash, is_contradicted, is_outdated
 from int_task_score
 where fault_code is null

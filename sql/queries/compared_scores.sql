@@ -35,7 +35,7 @@ perplexities as (
     select candidates.* exclude (chance, normalized, normalized_stderr) replace (
         hash(score_id) as score_id, benchmark || '_perplexity' as benchmark, numbers.value as score,
         numbers.stderr as stderr, 'perplexity' as metric, 'perplexity' as unit, true as lower_is_better,
-        map_concat(protocol, map {'metric': 'perplexity'}) as protocol, false as is_verified, false as can_count,
+        struct_update(protocol, metric := 'perplexity') as protocol, false as is_verified, false as can_count,
         true as is_beside, name || ' perplexity' as name
     )
     from candidates
@@ -54,7 +54,7 @@ logs as (
         false as lower_is_better, metric, filter, logged_filter, n_items, true as is_verified, true as is_latest,
         false as is_complete, 100 * value as score, source_file as extent, false as is_subtask, false as can_count,
         task as name, false as is_beside,
-        protocol_of(null, metric, filter, null, null, tool, null) as protocol, tool
+        protocol_of(tool, null, metric, filter, null, null) as protocol, tool
     from fct_item_total
     inner join (select source_file, tool from dim_log) using (source_file)
     semi join int_studied using (entry_id)

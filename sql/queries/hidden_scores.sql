@@ -65,9 +65,11 @@ select
     n_scored as n_samples, if(is_cut, 'partial run', null) as incomplete, is_verified, is_contradicted, stderr_used,
     not is_cut as is_complete, tool_version, harness_commit, kind as source_kind, tool, score,
     stand_in as variant, placed.asked_as,
-    protocol_of(placed.n_shot || '-shot', metric, filter, placed.asked_as, has_chat_template, tool, prompt_hash)
-        as protocol,
-    if(is_cut, concat_ws(' ', 1, coalesce(item_limit, n_scored::double)), null) as extent,
+    protocol_of(
+        tool, placed.n_shot || '-shot', metric, filter, placed.asked_as, has_chat_template,
+        prompt := prompt_hash, is_early := is_outdated
+    ) as protocol,
+    extent_of(1, 1, is_cut, item_limit, n_scored) as extent,
     shown.position is null or placed.floor_set is null and (
         is_member is true or coalesce((run_id, parent) in (select (run_id, task) from numbers), false)
     ) as is_subtask,

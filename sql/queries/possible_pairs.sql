@@ -15,7 +15,7 @@ select
     if(a.tool <> b.tool, [], codes([
         [
             {setting: 'task_version', a: format('{:g}', it.a), b: format('{:g}', it.b)}
-            for it in differences(a.versions, b.versions)
+            for it in changes(a.versions, b.versions)
         ][1],
         case
             when a.tool_version is distinct from b.tool_version

@@ -14,7 +14,7 @@ standing as (
     where not exists (
         from scores as other
         where (other.entry_id, other.benchmark) = (own.entry_id, own.benchmark) and other.score_id <> own.score_id
-            and len(differences(own.protocol, other.protocol)) = 0
+            and len(differing(own.protocol, other.protocol)) = 0
             and (
                 (not own.is_complete and own.source_file in other.other_files)
                 or own.extent is not distinct from other.extent and (

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from pipeline.core import secrets, values
+from pipeline.marts import sqlfile
 from pipeline.marts.database import Database
 from pipeline.marts.factors.arguments import ArgumentRules
 from pipeline.read.lm_eval.command import Invocation, NotExact, parse_command
@@ -51,7 +52,8 @@ class _Difference(NamedTuple):
 def check_commands(db: Database) -> None:
     checks, problems = [], []
     parse, rules = functools.cache(parse_command), ArgumentRules(db)
-    for row in db.rows("select * from int_command_input"):
+    has_commands = db.rows("select 1 from int_run where command is not null limit 1")
+    for row in db.rows(sqlfile.load("command_inputs").select) if has_commands else ():
         run = _Run(*row)
         try:
             compared = [(list(_differences(invocation, run, rules)), invocation) for invocation in parse(run.command)]

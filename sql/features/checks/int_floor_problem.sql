@@ -26,7 +26,7 @@ other_choices as (
         format('{} has {} choices in different runs, so they may not be of one task. All have the floor {:g}. '
             || 'If they differ, rename one, or exclude its runs.', task, array_to_string(other_choices, ' or '), chance)
     from int_open_number
-    inner join (from int_evidence where other_choices is not null) using (task)
+    inner join (select task, chance, other_choices from int_measure where other_choices is not null) using (task)
     inner join dim_run using (run_id)
     where task in (select task from int_open_task where evidence <> 'catalog')
     group by task, other_choices, chance

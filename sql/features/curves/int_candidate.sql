@@ -2,7 +2,6 @@
 -- Curves and comparisons choose among these, as they need scores that are alike more than each one's best.
 --
 -- needs: int_studied
--- extent: How much of the benchmark a partial score is on; null for a complete one.
 -- can_count: Whether it may be averaged with others, given that those it is set against have the same extent.
 -- part: The benchmarks with one value here are averaged first, and then the parts.
 with cells as (
@@ -13,13 +12,11 @@ select
     board, scores.entry_id, scores.benchmark, score_id, preference, scores.floor_set, run_id, scores.source_file,
     scores.date, item_limit, name, shown.position, scores.unit, lower_is_better, chance, n_shot, metric, filter,
     n_samples, incomplete, is_verified, stderr_used, is_whole as is_complete, tool_version, harness_commit,
-    source_kind, tool, n_seeds, asked_as, is_contradicted,
+    source_kind, tool, n_seeds, asked_as, is_contradicted, protocol, extent,
     raw_score(score, own_normalized, chance) as score,
     normalized_score(own_normalized, scores.unit, score, chance, clamp) as normalized,
     normalized_error(own_stderr, scores.unit, stderr_used, chance) as normalized_stderr,
-    variant_of(run_id, protocol_codes, label) as variant,
-    protocol_of(shots, metric, filter, coalesce(variant, asked_as), has_chat_template, tool, prompt_hash) as protocol,
-    if(is_whole, null, concat_ws(' ', n_found, coalesce(item_limit, n_samples::double))) as extent,
+    if('variant' in protocol_codes, label, null) as variant,
     reason_code is not distinct from 'subtask' or (not is_whole and has_group is true) as is_subtask,
     normalized is not null and not lower_is_better and not is_subtask
         and coalesce(reason_code not in ('not_reproducible', 'contradicted'), true) as can_count,
@@ -30,7 +27,7 @@ left join (select entry_id, benchmark as part_of, true as has_group from cells) 
 inner join dim_board_benchmark as shown using (board, benchmark)
 inner join dim_board using (board)
 inner join (select benchmark, name, lower_is_better from dim_benchmark) using (benchmark)
-left join (select run_id, has_chat_template, item_limit, tool_version, harness_commit from dim_run) using (run_id)
+left join (select run_id, item_limit, tool_version, harness_commit from dim_run) using (run_id)
 where scores.floor_set = recipe_set and not is_in_mean and if(run_id is null, takes_reported, takes_runs)
     and (fixed_shots is null or n_shot = fixed_shots)
     and raw_score(scores.score, own_normalized, chance) is not null

@@ -47,7 +47,7 @@ points as (
 
 select
     *,
-    if(tool is distinct from lag(tool) over curve, [], differences(
+    if(tool is distinct from lag(tool) over curve, [], changes(
         map {version_name(tool): tool_version, 'task_version': format('{:g}', task_version)},
         map {
             version_name(tool): lag(tool_version) over curve,

@@ -2,7 +2,6 @@
 --
 -- built_as: view
 -- position: Its place in the run.
--- is_fraction: Whether the task writes this metric from 0 to 1.
 -- stderr: Its standard error as written.
 -- n_shot: The shots that it ran with, else those of the command.
 -- item_limit: The run's --limit.
@@ -23,15 +22,16 @@ scored_groups as (
 )
 
 select
-    numbers.run_id, position, task, metric, filter, unit, is_fraction, value, stderr,
+    numbers.run_id, position, spelling_id, task, metric, filter, unit, value, stderr,
+    percent_scale(unit, is_typed, is_fraction) as scale,
     coalesce(n_shot, command_shots) as n_shot,
-    is_partial, n_samples, n_available, n_most, is_piece, is_translated,
+    is_partial, n_samples, n_available, n_most, is_piece,
     -- A run with more items than its tool's usual split is on the harness's.
     if(numbers.n_samples > n_items, greatest(n_items, n_recipe_items), n_items) as n_items,
     item_limit, is_typed, is_binary, is_known, is_group, is_known_group, n_members,
     coalesce(starts_with(test_split, unlabelled_split), false) as is_unlabelled,
     coalesce(value = placeholder, false) as is_placeholder,
-    coalesce(try_cast(version as double) < min_version, false) as is_outdated,
+    try_cast(version as double) < min_version as is_outdated,
     fitted.task is not null as looks_cut,
     n_fitted,
     has_high_floor,
@@ -40,10 +40,10 @@ select
     -- A subtask is not listed beside its group, unless it has a floor.
     may_be_extra and (has_floor or not (is_in_general_recipe or (may_be_member and group_task is not null)))
         as is_extra,
-    part_of, metric_order, decimals, parent, n_leaves, version, numbers.tool, may_stand_in, prompt_hash,
+    part_of, metric_order, decimals, parent, n_leaves, version, numbers.tool, prompt_hash,
     is_falling or is_said_to_fall as is_falling
 from int_measurement as numbers
-inner join int_spelling using (spelling_id)
+inner join int_task using (spelling_id)
 inner join dim_run using (run_id)
 left join verified using (run_id, task, metric, filter)
 left join int_fitted_size as fitted using (run_id, task)

@@ -11,7 +11,7 @@ with numbers as (
         if(tells, greatest(p * (1 - p) - slack, 0) / (se + slack) ** 2 + 1, null) as lowest,
         if(tells, (p * (1 - p) + slack) / (se - slack) ** 2 + 1, null) as highest
     from int_measurement
-    inner join int_spelling using (spelling_id)
+    inner join int_task using (spelling_id)
     where run_id in (select run_id from dim_run inner join int_run using (run_id)
         where not records_limit and dim_run.item_limit is null and dim_run.kind <> 'typed')
         and n_samples is null
