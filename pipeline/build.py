@@ -3,40 +3,29 @@
 import contextlib
 import importlib
 import json
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from pipeline.core import locks
 from pipeline.core.errors import DamagedStagingError
-from pipeline.core.naming import AS_FILED, Naming
 from pipeline.core.output import Output, listed
-from pipeline.core.overrides import AS_PACKAGED, Overrides
 from pipeline.core.progress import SILENT, Progress
-from pipeline.core.scratch import clear_leftovers, remove_if_empty, scratch
+from pipeline.core.scratch import clear_leftovers, private_scratch, remove_if_empty, scratch
 from pipeline.core.workspace import Workspace, site_output
 from pipeline.stage import cache
 from pipeline.stage.inputs import Inputs, stage_inputs
-from pipeline.stage.scan import RawFile, scan_workspace
 
 if TYPE_CHECKING:
     from pipeline.marts.database import Database
 
 
 def build(
-    workspace: Workspace,
-    full: bool = False,
-    keep_steps: bool = False,
-    scheduler: str | None = None,
+    workspace: Workspace, full: bool = False, keep_steps: bool = False, scheduler: str | None = None,
     progress: Progress = SILENT,
-    find_files: Callable[[], list[RawFile]] | None = None,
-) -> bool:
-    """Returns whether there was anything to do. `find_files` stands in for the workspace's raw/."""
-
-    def find_inputs() -> Inputs:
-        return Inputs(workspace, find_files() if find_files else scan_workspace(workspace.require_raw()))
-
-    inputs, staged, marts = find_inputs(), Output(workspace.staged), Output(workspace.marts)
+) -> bool:  # fmt: skip
+    """Returns whether there was anything to do."""
+    inputs, staged, marts = Inputs(workspace), Output(workspace.staged), Output(workspace.marts)
     for folder in (marts.folder.parent, marts.folder, staged.folder):
         clear_leftovers(folder)
     fingerprint = inputs.fingerprint(keep_steps)
@@ -54,7 +43,7 @@ def build(
 
     with _lock(workspace, progress) as has_waited:
         if has_waited:
-            inputs = find_inputs()
+            inputs = Inputs(workspace)
             fingerprint = inputs.fingerprint(keep_steps)
         try:
             batches = attempt(None if full else staged.folder)
@@ -65,29 +54,20 @@ def build(
     return True
 
 
-class Wanted(NamedTuple):
-    tables: Collection[str]
-    boards: tuple[str, ...] = ()  # or all of them
-    naming: Naming = AS_FILED
-    overrides: Overrides = AS_PACKAGED
-
-
 @contextlib.contextmanager
 def build_in_memory(
-    inputs: Inputs, temporary: Path, wanted: Wanted, reuse: Path | None, out: Path | None, progress: Progress
+    inputs: Inputs, tables: Collection[str], out: Path | None = None, progress: Progress = SILENT
 ) -> Iterator["Database"]:
-    """Makes only what is wanted, and writes nothing. With `out`, all the marts go there if the block ends well."""
-    batches = stage_inputs(inputs, Output(temporary / "staged"), reuse, None, progress, _load_the_engine)
-    from pipeline.marts.publish import publish
-    from pipeline.marts.run import run_steps, steps_in_passing
+    """Makes only these tables, and writes nothing. With `out`, all the marts go there if the block ends well."""
+    reuse = inputs.workspace.staged.absolute() if inputs.workspace.has_root else None
+    with private_scratch() as temporary, contextlib.ExitStack() as stack:
+        batches = stage_inputs(inputs, Output(temporary / "staged"), reuse, None, progress, _load_the_engine)
+        from pipeline.marts.publish import publish
+        from pipeline.marts.run import run_only
 
-    with contextlib.ExitStack() as stack:
         folder = stack.enter_context(Output(out).replacing()) if out else None
-        db = stack.enter_context(_database(inputs, batches, temporary / "spill", wanted.naming, wanted.overrides))
-        if folder:
-            publish(db, folder, False, progress)
-        else:
-            run_steps(db, steps_in_passing(wanted.tables, wanted.boards), progress)
+        db = stack.enter_context(_database(inputs, batches, temporary / "spill"))
+        publish(db, folder, False, progress) if folder else run_only(db, tables, progress)
         yield db
 
 
@@ -109,22 +89,15 @@ def clean(workspace: Workspace, progress: Progress = SILENT) -> int:
 
 def _load_the_engine() -> None:
     """Imports what the marts and their printing need, while workers stage."""
-    for module in ("pipeline.marts.publish", "pipeline.stats.missing", "pyarrow", "rich.console", "rich.table"):
+    for module in ("pipeline.marts.publish", "pipeline.stats.missing", "pyarrow", "rich.style"):
         importlib.import_module(module)
 
 
-def _database(
-    inputs: Inputs,
-    batches: list[cache.Batch],
-    spill: Path,
-    naming: Naming = AS_FILED,
-    overrides: Overrides = AS_PACKAGED,
-) -> contextlib.AbstractContextManager["Database"]:
+def _database(inputs: Inputs, batches: list[cache.Batch], spill: Path) -> contextlib.AbstractContextManager["Database"]:
     from pipeline.marts.database import open_database
 
-    return open_database(
-        [path for batch in batches for path in batch.outputs()], Path(inputs.calibration.path), spill, naming, overrides
-    )
+    staged = [path for batch in batches for path in batch.outputs()]
+    return open_database(staged, Path(inputs.calibration.path), spill, inputs.request)
 
 
 def _record(staged: Output, marts: Output, batches: list[cache.Batch], fingerprint: str) -> None:
@@ -141,16 +114,15 @@ def _record(staged: Output, marts: Output, batches: list[cache.Batch], fingerpri
 
 
 def is_out_of_date(workspace: Workspace) -> bool:
-    """Whether raw/ has changed since the marts were built."""
-    if not workspace.raw.is_dir():
-        return False
-    return not _is_current(workspace, Inputs(workspace, scan_workspace(workspace.raw)).fingerprint(False))
+    """Whether its files have changed since the marts were built."""
+    has_files = workspace.paths or workspace.raw.is_dir()
+    return bool(has_files) and not _is_current(workspace, Inputs(workspace).fingerprint(False))
 
 
 def _is_current(workspace: Workspace, fingerprint: str) -> bool:
     try:
         record = json.loads((workspace.staged / cache.BUILT).read_bytes())
-        is_intact = all(cache.is_intact(workspace.root / name, made) for name, made in record["made"].items())
+        is_intact = all(cache.is_intact(workspace.staged.parent / name, made) for name, made in record["made"].items())
         return is_intact and record["inputs"] == fingerprint
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return False

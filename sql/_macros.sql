@@ -133,6 +133,8 @@ create macro unlisted_order() as 1000000;
 -- Of a task's filters, this one forgives a wrong format. It is logged last.
 create macro is_lenient(filter) as filter in ('flexible-extract', 'flexible_extract');
 
+create macro lenient_if(is_asked, filter) as if(is_asked and filter = 'strict-match', 'flexible-extract', filter);
+
 -- A strict filter fails a model when it costs over ten points.
 create macro fails_format(strict_score, lenient_score) as lenient_score - strict_score > 10;
 

@@ -11,6 +11,7 @@ import tool_files
 from helpers import REPO, Space, entry, packaged, results
 
 from pipeline.core.progress import SILENT
+from pipeline.core.request import Request
 from pipeline.marts.database import open_database
 from pipeline.marts.publish import publish
 from pipeline.read import limits
@@ -320,7 +321,7 @@ def test_nothing_that_passes_pandera_breaks_the_sql(tmp_path, seed):
         staged.append(tmp_path / f"{row_type.table}-odd.parquet")
         frame.write_parquet(staged[-1])
     (tmp_path / "marts/floorboard.duckdb").unlink()
-    with open_database(staged, REPO / "raw/reference/metabench.npz", tmp_path / "spill") as db:
+    with open_database(staged, REPO / "raw/reference/metabench.npz", tmp_path / "spill", Request()) as db:
         publish(db, tmp_path / "marts", False, SILENT)
     assert space.sql("from mart_bracket where avg is not null")
 

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import duckdb
 
-from pipeline.analyse import rerank
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.table import Record, grouped
 from pipeline.core.errors import FloorboardError, NotComparableError, NotFoundError, did_you_mean
 from pipeline.marts.wide import wide_select
 
+_RANKED = ("mart_benchmark", "mart_category", "mart_fair_benchmark", "mart_estimate", "mart_bracket")
 H_SCORE_COLUMNS = ("rank", "model", "checkpoint", "h_score", "n_reported", "n_inferred", "reason")
 
 
@@ -47,15 +47,16 @@ class Board:
         entry_ids = [row["entry_id"] for row in picked]
         self.ranked_on = _chosen_benchmarks(self.marts, self.name, choice, picked)
         if self.ranked_on:
-            rerank.rescore(self.marts, self.name, choice.shots, self.ranked_on, entry_ids if choice.models else None)
+            others = set(marts.values("select entry_id from dim_entry")).difference(entry_ids) if choice.models else ()
+            self._rank_again(benchmarks=self.ranked_on, left_out=sorted(others))
         self.sole_benchmark = self._fall_back() if choice.may_rank_on_one and not self.ranked_on else None
         self.n_folded = self._fold(entry_ids) if choice.folds_checkpoints else 0
         is_changed, kept = self.ranked_on or self.sole_benchmark or self.n_folded, set(entry_ids)
         self.rows = [row for row in self._rows() if row["entry_id"] in kept] if is_changed else picked
         self.rows = [row for row in self.rows if row["status"] == "ranked" or not choice.ranked]
         # DuckDB takes one string much faster than a list.
-        shown = "create temp table shown as select unnest(string_split(?, ',')) as entry_id"
-        self.marts.connection.execute(shown, [",".join(row["entry_id"] for row in self.rows)])
+        shown = ",".join(row["entry_id"] for row in self.rows)
+        self.marts.put("shown", "select unnest(string_split(?, ',')) as entry_id", shown)
         # A perplexity has no floor, so it is the same number on either scale.
         self.value = "score" if choice.scores == "raw" else "if(unit = 'percent', normalized, score)"
         self.error = "stderr_used" if choice.scores == "raw" else "if(unit = 'percent', normalized_stderr, stderr_used)"
@@ -67,8 +68,11 @@ class Board:
             raise NotFoundError(f"{self.name} has no bracket {bracket}. Its brackets are {', '.join(brackets)}.")
         return self.marts.ask("board_rows", self.name, bracket, self.choice.top, self.is_fair)
 
+    def _rank_again(self, **asked: object) -> None:
+        self.marts.remake(_RANKED, (), board=self.name, **asked)
+
     def _keep_to_shots(self) -> None:
-        rerank.rescore(self.marts, self.name, self.choice.shots)
+        self._rank_again(shots=self.choice.shots)
         if not self.marts.values("select 1 from mart_benchmark limit 1"):
             counts = self.marts.shot_counts()
             known = f"Scores have {counts} shots." if counts else "No score records its shots."
@@ -81,18 +85,16 @@ class Board:
         if has_two or not (commonest := self.marts.ask("commonest_benchmark", self.name)):
             return None
         benchmark: str = commonest[0]["benchmark"]
-        rerank.rank_on_one(self.marts, self.name, benchmark)
+        self._rank_again(sole_benchmark=benchmark)
         return benchmark
 
     def _fold(self, entry_ids: list[str]) -> int:
         """Returns how many of these rows it left out. A name with a checkpoint asks for that very one."""
         latest = self.marts.ask("latest_rows", self.name)
-        if any("@" in name for name in self.choice.models) or all(row["n_checkpoints"] == 1 for row in latest):
-            return 0
-        kept = set(entry_ids)
-        if n_folded := sum(row["n_checkpoints"] - 1 for row in latest if row["entry_id"] in kept):
-            rerank.renumber(self.marts, self.name, [row["entry_id"] for row in latest])
-        return int(n_folded)
+        kept = set() if any("@" in name for name in self.choice.models) else set(entry_ids)
+        if n_folded := sum(len(row["others"]) for row in latest if row["entry_id"] in kept):
+            self.marts.remake(["mart_bracket"], folded=[other for row in latest for other in row["others"]])
+        return n_folded
 
     @cached_property
     def categories(self) -> dict[str, dict[str, float]]:
@@ -181,7 +183,10 @@ def _chosen_benchmarks(marts: Marts, board: str, choice: Choice, rows: list[Reco
         ranked = [row["entry_id"] for row in rows if row["rank"]]
         if not ranked:
             raise NotComparableError("no row is ranked, so none share a benchmark. Leave out --common to see why.")
-        shared = rerank.shared_benchmarks(marts, board, ranked)
+        counted = (
+            "select benchmark from mart_benchmark where board = $1 and counted and entry_id in (select unnest($2))"
+        )
+        shared = marts.values(f"{counted} group by benchmark having count(*) = len($2)", board, ranked)
         wanted = [name for name in wanted or floors if name in shared]
         if len(wanted) < 2:
             raise NotComparableError(

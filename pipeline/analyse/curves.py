@@ -1,21 +1,16 @@
 """The training curves that the user chose, and which of their benchmarks are worth watching."""
 
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 import duckdb
 
 from pipeline.analyse.choice import benchmarks_named, check_shots
-from pipeline.analyse.loose import Opened, opened, studied_boards
 from pipeline.analyse.marts import Marts
-from pipeline.analyse.rerank import run_again, stand_in
 from pipeline.analyse.table import Record
 from pipeline.core.errors import FloorboardError, NotComparableError, NotFoundError
-from pipeline.core.given import Given
 from pipeline.core.names import entry_name
-from pipeline.core.progress import SILENT, Progress
 
-_TABLES = ("mart_curve", "dim_benchmark")
+CURVE_TABLES = ("mart_curve", "dim_benchmark")
 
 
 @dataclass(frozen=True)
@@ -26,10 +21,6 @@ class CurveChoice:
     shots: int | None = None
     avg_of: tuple[str, ...] = ()
     tokens_per_step: int | None = None
-
-
-def for_curves(given: Given, choice: CurveChoice, progress: Progress = SILENT) -> AbstractContextManager[Opened]:
-    return opened(given, _TABLES, studied_boards(given, choice.board), progress)
 
 
 def usual_axis(counts: dict[str, int]) -> str:
@@ -58,7 +49,7 @@ class Curves:
         if choice.board or choice.avg_of or choice.tokens_per_step or choice.shots is not None:
             self._make_again()
         kept = "from mart_curve where entry_id in (select unnest(string_split(?, ',')))"
-        stand_in(self.marts, "curves", kept, ",".join(entry["entry_id"] for entry in entries))
+        self.marts.put("curves", kept, ",".join(entry["entry_id"] for entry in entries))
         known = self.marts.values("select distinct benchmark from curves")
         if not known:
             raise self._none_found()
@@ -72,20 +63,13 @@ class Curves:
 
     def _make_again(self) -> None:
         marts, choice = self.marts, self.choice
-        stand_in(marts, "int_studied_board", "select ? as board", marts.studied_board(choice.board))
-        run_again(marts, ["int_candidate"], given=["int_studied_board"])
+        marts.remake(["int_candidate"], studied_board=marts.studied_board(choice.board))
         known = marts.values("select distinct benchmark from int_candidate where can_count")
         averaged = benchmarks_named(marts, choice.avg_of, known, "among those that can be averaged, there is")
         if len(averaged) == 1:
             raise NotComparableError(f"an average needs two benchmarks, and only {averaged[0]} is named.")
-        narrowed = (
-            "select * replace (can_count and (len($1) = 0 or list_contains($1::varchar[], benchmark)) as can_count) "
-            "from int_candidate where $2::int is null or n_shot = $2"
-        )
-        stand_in(marts, "int_candidate", narrowed, averaged, choice.shots)
-        sized = "select * replace (coalesce(?, tokens_per_step) as tokens_per_step) from {stored}.dim_model"
-        stand_in(marts, "dim_model", sized, choice.tokens_per_step)
-        run_again(marts, ["mart_curve"], given=["int_candidate"])
+        asked = {"avg_of": averaged, "studied_shots": choice.shots, "tokens_per_step": choice.tokens_per_step}
+        marts.remake(["mart_curve"], (), **asked)
 
     def _none_found(self) -> NotFoundError:
         if self.choice.shots is not None and (counts := self.marts.shot_counts()):

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pipeline.analyse.choice import Choice
-from pipeline.analyse.loose import Opened, board_tables, opened
-from pipeline.core.errors import NotFoundError, did_you_mean
-from pipeline.core.given import Given
+from pipeline.analyse.marts import Marts
+from pipeline.analyse.opening import board_tables, opened, usual_board
 from pipeline.core.progress import SILENT, Progress
+from pipeline.core.workspace import Workspace
 from pipeline.marts import sqlfile
 
 _PREFIXES = ("mart_", "dim_", "fct_", "all_")
@@ -22,22 +22,12 @@ def table_named(name: str) -> str | None:
 
 @contextlib.contextmanager
 def for_export(
-    given: Given, name: str | None, choice: Choice, progress: Progress = SILENT
-) -> Iterator[tuple[Opened, Choice]]:
+    workspace: Workspace, name: str | None, choice: Choice, progress: Progress = SILENT
+) -> Iterator[tuple[Marts, Choice]]:
     tables = (*board_tables(choice.board), "dim_setting", "dim_dataset")
-    if given.paths and name:
-        table = table_named(name)
-        if not table or table.startswith("wide_"):
-            hint = (
-                " A board needs no table: use --board."
-                if table
-                else did_you_mean(name, filter(table_named, sqlfile.paths()))
-            )
-            raise NotFoundError(f"there is no table or path {name}.{hint}")
-        tables = (table, "fct_item_total", "dim_entry", "dim_bracket", *board_tables(None))
-    elif given.paths:
-        choice = replace(choice, board=choice.board or (None if given.workspace else "all"), may_rank_on_one=True)
-    with opened(given, tables, [choice.board] if choice.board else [], progress) as found:
+    if workspace.paths and not name:
+        choice = replace(choice, board=choice.board or usual_board(workspace), may_rank_on_one=True)
+    with opened(workspace, () if name else tables, [choice.board] if choice.board else [], progress) as marts:
         if not name and not choice.board and not choice.bracket:
-            choice = replace(choice, board=found.marts.lead_board())
-        yield found, choice
+            choice = replace(choice, board=marts.lead_board())
+        yield marts, choice

@@ -3,26 +3,26 @@
 import os
 from pathlib import Path
 
-from pipeline.analyse.loose import Opened
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.query import is_stray
 from pipeline.core import resources
 from pipeline.core.errors import FloorboardError
-from pipeline.core.given import Given
 from pipeline.core.secrets import redact_path
+from pipeline.core.workspace import Workspace
 from pipeline.read.strays import is_note
+from pipeline.stage.loose import files_of
 from pipeline.stage.scan import scan_workspace
 
 
-def refuse_input(out: Path | None, given: Given, found: Opened) -> None:
+def refuse_input(out: Path | None, workspace: Workspace, marts: Marts) -> None:
     """A file from which nothing is read, such as an earlier export among the results, is no input."""
     if out is None or not out.is_file():
         return
-    raw = given.home.raw if given.workspace or not given.paths else None
-    files = [*found.files, *(scan_workspace(raw) if raw and raw.is_dir() else ())]
+    files = files_of(workspace) if workspace.paths else []
+    files += scan_workspace(workspace.raw) if workspace.has_root and workspace.raw.is_dir() else []
     names = {redact_path(file.name) for file in files if os.path.exists(file.path) and out.samefile(file.path)}
-    others = [*given.paths, *resources.REFERENCE.iterdir(), *filter(None, [found.marts.path])]
-    if any(_is_read(name, found.marts) for name in names) or any(map(out.samefile, others)):
+    others = [*workspace.paths, *resources.REFERENCE.iterdir(), *filter(None, [marts.path])]
+    if any(_is_read(name, marts) for name in names) or any(map(out.samefile, others)):
         raise FloorboardError(f"{out} is one of this command's inputs, so it is not replaced. Choose another name.")
 
 

@@ -10,16 +10,14 @@ from pipeline import __version__
 from pipeline.analyse.table import Record
 from pipeline.core.errors import FloorboardError, NotFoundError, did_you_mean
 from pipeline.core.names import entry_name, find_entries
-from pipeline.core.output import DATABASE, ITEMS
+from pipeline.core.output import ITEMS
+from pipeline.core.request import Request
 from pipeline.core.sqltext import literal, read_parquet
+from pipeline.core.workspace import find_database
 from pipeline.marts import sqlfile
+from pipeline.stage.inputs import Inputs
 
 _NO_ITEMS = "select '' source_file, 0 doc_id, '' doc_hash, '' \"filter\", '' metric, 0.0::double \"value\" where false"
-
-
-def find_database(place: Path) -> Path | None:
-    """`place` is a workspace, a marts folder, or the database itself."""
-    return next((path for path in (place, place / "marts" / DATABASE, place / DATABASE) if path.is_file()), None)
 
 
 class Marts:
@@ -28,8 +26,9 @@ class Marts:
     ) -> None:
         """Without a path, the connection is to a build that is only in memory, whose item files are `items`."""
         self.connection, self.path, self.items = connection, path, items
-        self.catalog = "floorboard" if path else "memory"
-        connection.execute(f"use {self.catalog}; set enable_progress_bar = false")
+        self.inputs: Inputs | None = None  # where they were built for this command
+        self.request = Request()
+        connection.execute(f"use {'floorboard' if path else 'memory'}; set enable_progress_bar = false")
 
     @classmethod
     def open(cls, place: Path) -> "Marts":
@@ -82,8 +81,21 @@ class Marts:
 
     def keep(self, name: str, *parameters: object, into: str | None = None) -> None:
         """The same, into a temporary table of that name or another."""
-        select = sqlfile.load(name).select
-        self.connection.execute(f"create or replace temp table {into or name} as {select}", parameters)
+        self.put(into or name, sqlfile.load(name).select, *parameters)
+
+    def remake(self, tables: Sequence[str], replaced: Sequence[str] = (), **asked: Any) -> None:
+        """Runs the build's own steps again, for a changed request or `replaced` tables. Only this fork sees them."""
+        from pipeline.marts.database import Database  # slow to load, and most boards are shown as they were built
+        from pipeline.marts.run import run_again
+
+        changed = [f"request.{name}" for name, value in asked.items() if value != getattr(self.request, name)]
+        self.request = self.request._replace(**asked)
+        self.add_macros()
+        run_again(Database(self.connection, request=self.request, is_temporary=True), tables, [*changed, *replaced])
+
+    def put(self, table: str, select: str, *parameters: object) -> None:
+        """Makes a temporary table, which hides any other of that name."""
+        self.connection.execute(f"create or replace temp table {table} as {select}", parameters)
 
     def add_macros(self) -> None:
         self.connection.execute(sqlfile.macros().replace("create macro", "create or replace temp macro"))

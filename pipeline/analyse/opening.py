@@ -1,15 +1,19 @@
-"""The two ways to come by marts: from an earlier build, or by building them in memory."""
+"""A workspace's marts: those of its last build, or else ones that are built for a single command."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline import __version__
-from pipeline.build import Wanted, build, build_in_memory
+from pipeline.analyse.table import Record
+from pipeline.build import build, build_in_memory, is_out_of_date
+from pipeline.core.errors import FloorboardError, NoResultsError
+from pipeline.core.names import H_SCORE
 from pipeline.core.progress import SILENT, Progress
 from pipeline.core.scratch import private_scratch
-from pipeline.core.workspace import Workspace
+from pipeline.core.workspace import Workspace, find_database
 from pipeline.stage.inputs import Inputs
 from pipeline.stage.scan import RawFile
 
@@ -17,11 +21,73 @@ if TYPE_CHECKING:
     from pipeline.analyse.marts import Marts
 
 
-def open_marts(place: Path, progress: Progress = SILENT) -> "Marts":
-    """A workspace's marts of another version are rebuilt first."""
+def board_tables(board: str | None) -> tuple[str, ...]:
+    return (
+        ("mart_hscore",)
+        if board == H_SCORE
+        else ("mart_bracket", "mart_benchmark", "dim_benchmark", "dim_flag", "dim_bracket")
+    )
+
+
+@contextlib.contextmanager
+def opened(
+    workspace: Workspace, tables: Collection[str] = (), boards: Sequence[str | None] = (), progress: Progress = SILENT,
+    *, is_current: bool = False, out: Path | None = None, files: list[RawFile] | None = None,
+) -> Iterator["Marts"]:  # fmt: skip
+    """New marts have only these `tables` and `boards` (None is the usual one), or all if none is named.
+
+    With `is_current`, the marts are never those of older files. With `out`, they are kept there if the block ends well.
+    """
+    if workspace.is_kept and files is None and not (is_current and is_out_of_date(workspace)):
+        with open_marts(workspace, progress) as marts:
+            yield marts
+        return
+    if not workspace.paths and files is None and not workspace.raw.is_dir():
+        raise FloorboardError("these options need the results themselves. Give their paths, or a workspace with raw/.")
+    names = [name.lower() for board in boards if (name := board or usual_board(workspace))]
+    if len(names) == len(boards) and not out:
+        workspace = replace(workspace, request=workspace.request._replace(boards=names))
+    inputs = Inputs(workspace, files)
+    with contextlib.ExitStack() as stack:
+        if tables:
+            db = stack.enter_context(build_in_memory(inputs, (*tables, "mart_problem"), out, progress))
+            from pipeline.analyse.marts import Marts
+
+            marts = Marts(db.connection, items=db.files_of("item"))
+        else:
+            build(workspace := replace(workspace, cache=stack.enter_context(private_scratch())), progress=progress)
+            marts = stack.enter_context(open_marts(workspace))
+        marts.inputs = inputs
+        if (tools := workspace.request.tools) and not marts.values("select 1 from fct_score limit 1"):
+            raise NoResultsError(f"there is no score of {' or '.join(tools)}. {_tools_in(marts) if tables else ''}")
+        if workspace.paths:
+            require_runs(marts, takes_logs=not tables or "fct_item_total" in tables)
+        yield marts
+
+
+def _tools_in(marts: "Marts") -> str:
+    return f"The runs are of {', '.join(marts.values('select distinct tool from stg_run order by tool')) or 'no tool'}."
+
+
+def workspace_at(path: Path) -> Workspace:
+    """The path is a workspace or its marts, or else it is results. Those may have a raw/ of their own."""
+    has_marts = path.suffix == ".duckdb" if path.is_file() else find_database(path)
+    is_workspace = has_marts or any(
+        (path / "raw" / area).is_dir() for area in ("runs", "reported", "cards", "reference")
+    )
+    return Workspace(path) if is_workspace else Workspace(Path(), (path,), is_named=False)
+
+
+def usual_board(workspace: Workspace) -> str | None:
+    """Paths are ranked on `all`, which a workspace's own boards may lack."""
+    return None if workspace.has_root else "all"
+
+
+def open_marts(workspace: Workspace, progress: Progress = SILENT) -> "Marts":
+    """Marts of another version are rebuilt first."""
     from pipeline.analyse.marts import Marts
 
-    marts, workspace = Marts.open(place), Workspace(place)
+    marts = Marts.open(place := workspace.cache or workspace.root)
     if marts.version == __version__ or not workspace.raw.is_dir():
         return marts
     marts.connection.close()
@@ -30,20 +96,13 @@ def open_marts(place: Path, progress: Progress = SILENT) -> "Marts":
     return Marts.open(place)
 
 
-@contextlib.contextmanager
-def passing_marts(
-    files: list[RawFile],
-    wanted: Wanted,
-    workspace: Workspace | None = None,
-    out: Path | None = None,
-    progress: Progress = SILENT,
-) -> Iterator["Marts"]:
-    """Marts that are gone after the block. A workspace only lends its reference tables and staged files."""
-    reuse = workspace.staged.absolute() if workspace else None
-    with (
-        private_scratch() as temporary,
-        build_in_memory(Inputs(workspace, files), temporary, wanted, reuse, out, progress) as db,
-    ):
-        from pipeline.analyse.marts import Marts
+def require_runs(marts: "Marts", takes_logs: bool = False) -> None:
+    if not marts.values("select 1 from dim_run union all select 1 from dim_log where ? limit 1", takes_logs):
+        raise no_results(
+            "no results were found there. Give results files, logs with the printed table, or their folders.",
+            marts.ask("first_problems", ["error", "warning", "info"], 8),
+        )
 
-        yield Marts(db.connection, items=db.files_of("item"))
+
+def no_results(message: str, problems: Sequence[Record]) -> NoResultsError:
+    return NoResultsError(message + "".join(f"\n  {p['source_file']}: {p['message']}" for p in problems))

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from pipeline.analyse.choice import check_shots
 from pipeline.analyse.marts import Marts
-from pipeline.analyse.rerank import run_again, stand_in
 from pipeline.analyse.table import Record
 from pipeline.stats.difference import Difference, Stratum, paired, rescaled, unpaired
 from pipeline.stats.weights import weights_of
@@ -90,13 +89,12 @@ def scores_to_compare(
     With a `baseline`, it also has the scores that the board does not show.
     """
     marts = marts.fork()
-    studied = "select $1 as board, entry_id from dim_entry where $2::varchar[] is null or list_contains($2, entry_id)"
-    stand_in(marts, "int_studied", studied, board, entry_ids)
-    run_again(marts, ["int_candidate"], given=["int_studied"])
+    studied = marts.values("select entry_id from dim_entry") if entry_ids is None else entry_ids
+    marts.remake(["int_candidate"], studied_board=board, studied=studied)
     if baseline:
         marts.keep("hidden_scores", board, baseline)
         marts.connection.execute("insert into int_candidate by name from hidden_scores")
-    run_again(marts, ["int_candidate_task"], given=["int_candidate"])
+    marts.remake(["int_candidate_task"], replaced=["int_candidate"])
     marts.keep("compared_scores")
     return marts
 

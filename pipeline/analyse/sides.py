@@ -3,19 +3,20 @@
 import contextlib
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from pipeline.analyse.loose import Opened, files_of, loose_marts, no_results, opened, studied_boards
-from pipeline.analyse.marts import Marts, find_database
+from pipeline.analyse.marts import Marts
+from pipeline.analyse.opening import no_results, opened
 from pipeline.analyse.query import first_problems
 from pipeline.analyse.table import Record
 from pipeline.core.errors import FloorboardError, NotFoundError, did_you_mean
-from pipeline.core.given import Given
 from pipeline.core.names import entry_name
-from pipeline.core.naming import Side
 from pipeline.core.progress import SILENT, Progress
+from pipeline.core.request import Side
 from pipeline.core.secrets import redact_path
-from pipeline.stage.loose import as_new, samples_beside
+from pipeline.core.workspace import Workspace, find_database
+from pipeline.stage.loose import as_new, files_of, samples_beside
 from pipeline.stage.scan import RawFile, scan_workspace
 
 _TABLES = ("mart_benchmark", "dim_benchmark", "fct_metric", "fct_item_total", "fct_task_score", "fct_lost_score")
@@ -23,10 +24,10 @@ _TABLES = ("mart_benchmark", "dim_benchmark", "fct_metric", "fct_item_total", "f
 
 @contextlib.contextmanager
 def with_sides(
-    given: Given, sides: Sequence[str | Path], board: str | None, progress: Progress = SILENT
-) -> Iterator[tuple[Opened, list[Record]]]:
+    workspace: Workspace, sides: Sequence[str | Path], board: str | None, progress: Progress = SILENT
+) -> Iterator[tuple[Marts, list[Record]]]:
     """A text is a name if the results at hand have it, as a model's folder often has the model's name."""
-    has_results = bool(given.paths or find_database(given.home.root))
+    has_results = bool(workspace.paths or find_database(workspace.root))
     paths = {side: Path(side) for side in sides if isinstance(side, Path) or os.path.exists(side)}
     if not has_results and (missing := [side for side in sides if side not in paths]):
         raise NotFoundError(
@@ -34,25 +35,23 @@ def with_sides(
             "the path of the results, or name a built workspace with -C."
         )
     if has_results and any(isinstance(side, str) for side in sides):
-        with_logs = given._replace(paths=_with_samples(given.paths))
-        with opened(with_logs, _TABLES, studied_boards(given, board), progress, is_current=True) as found:
-            paths = {side: path for side, path in paths.items() if not _is_name(found.marts, side)}
-            entries = [_named(found.marts, str(side)) for side in sides if side not in paths]
+        at_hand = replace(workspace, paths=_with_samples(workspace.paths))
+        with opened(at_hand, _TABLES, [board], progress, is_current=True) as marts:
+            paths = {side: path for side, path in paths.items() if not _is_name(marts, side)}
+            entries = [_named(marts, str(side)) for side in sides if side not in paths]
             if not paths:
-                yield found, entries
+                yield marts, entries
                 return
-    needs_workspace = not given.paths and (len(paths) < len(set(sides)) or len(sides) == 1) and has_results
-    every_path = [*paths.values(), *given.paths]
-    given = given._replace(paths=_with_samples(every_path))
-    files = files_of(given)
-    if needs_workspace:
-        given = given._replace(workspace=given.home)
-        files = _beside(scan_workspace(given.home.require_raw()), files)
+    needs_raw = has_results and not workspace.paths and (len(paths) < len(set(sides)) or len(sides) == 1)
+    every_path = [*paths.values(), *workspace.paths]
+    workspace = replace(workspace, paths=_with_samples(every_path), is_named=workspace.is_named or needs_raw)
+    files = files_of(workspace)
+    files = _beside(scan_workspace(workspace.raw), files) if needs_raw else files
     own = _sides(every_path, list(paths.values()), files)
-    given = given._replace(naming=given.naming._replace(sides=tuple(own.values())))
-    with loose_marts(given, _TABLES, studied_boards(given, board), progress=progress, found=files) as found:
-        marts, new = found.marts, {name for path in paths.values() for name in own[path].files}
-        yield found, [_held(marts, own[paths[s]]) if s in paths else _named(marts, str(s), new) for s in sides]
+    workspace = replace(workspace, request=workspace.request._replace(sides=list(own.values())))
+    with opened(workspace, _TABLES, [board], progress, files=files) as marts:
+        new = {name for path in paths.values() for name in own[path].files}
+        yield marts, [_held(marts, own[paths[s]]) if s in paths else _named(marts, str(s), new) for s in sides]
 
 
 def _with_samples(paths: Sequence[Path]) -> tuple[Path, ...]:
@@ -75,7 +74,7 @@ def _sides(paths: Sequence[Path], compared: Sequence[Path], files: list[RawFile]
         if top := next((tops[str(top)] for top in (own, *own.parents) if str(top) in tops), None):
             names[top].add(redact_path(file.name))
     return {
-        path: Side(redact_path(Path(whole).relative_to(base).as_posix()), frozenset(names[whole]), path in compared)
+        path: Side(redact_path(Path(whole).relative_to(base).as_posix()), sorted(names[whole]), path in compared)
         for path, whole in absolute.items()
     }
 
@@ -111,19 +110,19 @@ def _named(marts: Marts, name: str, new_files: set[str] | None = None) -> Record
 
 
 def _held(marts: Marts, side: Side) -> Record:
-    owners = _owners(marts)
-    entries = list({row["entry_id"]: row for row in owners if row["source_file"] in side.files}.values())
+    owners, files = _owners(marts), frozenset(side.files)
+    entries = list({row["entry_id"]: row for row in owners if row["source_file"] in files}.values())
     if not entries:
-        problems = [p for p in first_problems(marts, 200) if p["source_file"] in side.files]
+        problems = [p for p in first_problems(marts, 200) if p["source_file"] in files]
         raise no_results(f"{side.label} holds no results.", problems[:8])
     if len(entries) > 1:
         raise NotFoundError(
             f"{side.label} holds {len(entries)} entries, such as {' and '.join(map(entry_name, entries[:2]))}. "
             "Give the path of one, or give its name and put the folder last."
         )
-    if any(row["entry_id"] == entries[0]["entry_id"] and row["source_file"] not in side.files for row in owners):
+    if any(row["entry_id"] == entries[0]["entry_id"] and row["source_file"] not in files for row in owners):
         raise FloorboardError(
             f"{entry_name(entries[0])} has results both in {side.label} and outside it, so the two can't be told "
             "apart. Name them with --paths or --split-by."
         )
-    return entries[0] | {"files": side.files}
+    return entries[0] | {"files": files}

@@ -3,16 +3,16 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, TypedDict
 
 import polars as pl
 
 from pipeline.analyse.table import Table
-from pipeline.core.given import Given
 from pipeline.core.names import split_names
-from pipeline.core.naming import Naming, split_keys
-from pipeline.core.overrides import Overrides, checked_floors, checked_tools
+from pipeline.core.request import request_of
+from pipeline.core.workspace import Workspace
 
 PathLike = str | os.PathLike[str]
 Names = str | Sequence[str]
@@ -24,8 +24,7 @@ class Source(ABC):
     """What `floorboard.open` returns, which may stand in for paths."""
 
     @abstractmethod
-    def _given(self, needs_files: bool) -> Given:
-        """The marts of a folder of results can't be built again with other files or options, but its files can."""
+    def _built(self) -> Workspace: ...
 
 
 Results = PathLike | Sequence[PathLike] | Source
@@ -42,23 +41,26 @@ class FileOptions(TypedDict, total=False):
     tool: Names
 
 
-def given_of(results: Results, options: FileOptions, needs_files: bool = False) -> Given:
+def workspace_of(results: Results, options: FileOptions) -> Workspace:
+    if isinstance(results, Source):
+        return with_options(results._built(), options)
+    paths = tuple(map(path_of, [results] if isinstance(results, str | os.PathLike) else results))
+    return with_options(Workspace(Path(), paths, is_named=False), options)
+
+
+def with_options(workspace: Workspace, options: FileOptions) -> Workspace:
+    """Each that is given takes the place of the workspace's own."""
     for name in options.keys() - FileOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {name!r}")
-    if isinstance(results, Source):
-        given = results._given(needs_files or bool(options))
-    else:
-        given = Given(tuple(map(path_of, [results] if isinstance(results, str | os.PathLike) else results)))
-    exclude = options.get("exclude", ())
-    return given._replace(
-        exclude=(exclude,) if isinstance(exclude, str) else tuple(exclude),
-        naming=Naming(tuple(split_keys(names_of(options.get("split_by", ())))), options.get("paths")),
-        overrides=Overrides(
-            checked_floors(options.get("floors") or {}),
-            options.get("lenient", False),
-            checked_tools(names_of(options.get("tool", ()))),
-        ),
+    if not any(options.values()):
+        return workspace
+    exclude, split_by, tool = options.get("exclude", ()), options.get("split_by", ()), options.get("tool", ())
+    asked = request_of(
+        names_of(split_by), options.get("paths"), options.get("floors"), options.get("lenient", False), names_of(tool)
     )
+    request = workspace.request._replace(**{name: value for name, value in asked._asdict().items() if value})
+    globs = (exclude,) if isinstance(exclude, str) else tuple(exclude)
+    return replace(workspace, exclude=globs or workspace.exclude, request=request, cache=None)
 
 
 def path_of(path: PathLike) -> Path:

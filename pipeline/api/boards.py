@@ -10,8 +10,9 @@ from pipeline.analyse.choice import Board, Choice, load_h_score
 from pipeline.analyse.exporting import for_export
 from pipeline.analyse.inputs import refuse_input
 from pipeline.analyse.layout import Layout
-from pipeline.analyse.loose import Opened, board_tables, loose_marts
-from pipeline.api.arguments import FileOptions, Names, Order, PathLike, Results, Scores, given_of, names_of, path_of
+from pipeline.analyse.marts import Marts
+from pipeline.analyse.opening import board_tables, opened
+from pipeline.api.arguments import FileOptions, Names, Order, PathLike, Results, Scores, names_of, path_of, workspace_of
 from pipeline.api.warn import warn, warn_of_inputs
 from pipeline.core.errors import FloorboardError
 from pipeline.core.names import H_SCORE
@@ -50,12 +51,12 @@ def rank(
     """
     first = [results] if isinstance(results, str | os.PathLike) else results
     options = FileOptions(exclude=exclude, split_by=split_by, paths=paths, floors=floors, lenient=lenient, tool=tool)
-    given, folder = given_of([*first, *more_results], options), None if out is None else path_of(out)
+    workspace, folder = workspace_of([*first, *more_results], options), None if out is None else path_of(out)
     choice = Choice(
         board, bracket, names_of(benchmarks), common, names_of(models), scores, by, shots, may_rank_on_one=True
     )
-    with loose_marts(given, board_tables(board), [board], folder) as found:
-        return board_frame(found, choice)
+    with opened(workspace, board_tables(board), [board], out=folder) as marts:
+        return board_frame(marts, choice)
 
 
 def export(
@@ -87,22 +88,22 @@ def export(
         raise FloorboardError(f"format is {format}, expected latex, markdown, csv or json.")
     choice = Choice(board, bracket, names_of(benchmarks), common, names_of(models), scores, by, shots, ranked)
     layout = Layout(names_of(columns), names_of(sort), errors, caption)
-    given, path = given_of(results, options, needs_files=True), None if out is None else path_of(out)
-    with for_export(given, None, choice) as (found, choice):
-        refuse_input(path, given, found)
-        warn_of_inputs(found)
+    workspace, path = workspace_of(results, options), None if out is None else path_of(out)
+    with for_export(workspace, None, choice) as (marts, choice):
+        refuse_input(path, workspace, marts)
+        warn_of_inputs(marts)
         if choice.board != H_SCORE:
-            warn(unlike_notes(Board(found.marts, choice)))
-        content, _ = exported(found.marts, None, choice, layout, format, digits_for(format, digits))
+            warn(unlike_notes(Board(marts, choice)))
+        content, _ = exported(marts, None, choice, layout, format, digits_for(format, digits))
     if path:
         write_file(path, content)
     return content.decode()
 
 
-def board_frame(found: Opened, choice: Choice) -> pl.DataFrame:
-    warn_of_inputs(found)
+def board_frame(marts: Marts, choice: Choice) -> pl.DataFrame:
+    warn_of_inputs(marts)
     if choice.board == H_SCORE:
-        return pl.DataFrame(load_h_score(found.marts, choice).relation().pl())
-    board = Board(found.marts, choice)
+        return pl.DataFrame(load_h_score(marts, choice).relation().pl())
+    board = Board(marts, choice)
     warn(unlike_notes(board))
     return pl.DataFrame(board.wide().pl())

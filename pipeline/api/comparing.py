@@ -10,10 +10,10 @@ import polars as pl
 from pipeline.analyse import compare as compared
 from pipeline.analyse import gate as gated
 from pipeline.analyse import recovery as recovered
-from pipeline.analyse.loose import Opened
+from pipeline.analyse.marts import Marts
 from pipeline.analyse.sides import with_sides
 from pipeline.analyse.table import Record
-from pipeline.api.arguments import FileOptions, Names, PathLike, Results, frame_of, given_of, names_of, path_of
+from pipeline.api.arguments import FileOptions, Names, PathLike, Results, frame_of, names_of, path_of, workspace_of
 from pipeline.api.warn import warn, warn_of_inputs, warn_of_unlike
 from pipeline.present import compare as shown_comparison
 from pipeline.present import gate as shown_gate
@@ -37,11 +37,11 @@ class Gate:
 @contextlib.contextmanager
 def _with_sides(
     results: Results, options: FileOptions, sides: list[PathLike], board: str | None
-) -> Iterator[tuple[Opened, list[Record]]]:
+) -> Iterator[tuple[Marts, list[Record]]]:
     own = [side if isinstance(side, str) and not side.startswith("~") else path_of(side) for side in sides]
-    with with_sides(given_of(results, options, needs_files=True), own, board) as (found, entries):
-        warn_of_inputs(found)
-        yield found, entries
+    with with_sides(workspace_of(results, options), own, board) as (marts, entries):
+        warn_of_inputs(marts)
+        yield marts, entries
 
 
 def compare(
@@ -60,8 +60,8 @@ def compare(
     NotComparableError if they share no benchmark.
     """
     counts = (shots[0], shots[1]) if isinstance(shots, tuple | list) else (shots, shots)
-    with _with_sides(results, options, [a, b], board) as (found, (first, second)):
-        comparison = compared.compare(found.marts, board, first, second, counts)
+    with _with_sides(results, options, [a, b], board) as (marts, (first, second)):
+        comparison = compared.compare(marts, board, first, second, counts)
         warn_of_unlike([*(row.pairs[0] for row in comparison.rows if not row.is_average), *comparison.unusable])
         return comparison.differing_items().pl() if items else frame_of(shown_comparison.for_programs(comparison))
 
@@ -78,8 +78,8 @@ def recovery(
     **options: Unpack[FileOptions],
 ) -> pl.DataFrame:
     """Every other entry's scores as percentages of the baseline's, as `floorboard recovery --format csv` gives them."""
-    with _with_sides(results, options, [baseline], board) as (found, (entry,)):
-        kept = recovered.recovery(found.marts, board, entry, names_of(models), names_of(benchmarks), shots)
+    with _with_sides(results, options, [baseline], board) as (marts, (entry,)):
+        kept = recovered.recovery(marts, board, entry, names_of(models), names_of(benchmarks), shots)
     warn_of_unlike([row.pairs[0] for row in kept.rows if not row.is_average])
     warn(shown_recovery.left_out(kept))
     return frame_of(shown_recovery.for_programs(kept))
@@ -99,8 +99,8 @@ def gate(
 ) -> Gate:
     """Judges a candidate as `floorboard gate` does. Raises NotComparableError where that exits with 2."""
     limits = gated.Limits(max_drop, max_perplexity_rise)
-    with _with_sides(results, options, [baseline, candidate], board) as (found, (old, new)):
-        judged = gated.gate(found.marts, board, old, new, limits, names_of(benchmarks), shots)
+    with _with_sides(results, options, [baseline, candidate], board) as (marts, (old, new)):
+        judged = gated.gate(marts, board, old, new, limits, names_of(benchmarks), shots)
     warn_of_unlike([check.pair for check in judged.checks if check.pair])
     return Gate(
         judged.passed,

@@ -4,9 +4,10 @@ from typing import Literal, Unpack
 
 import polars as pl
 
-from pipeline.analyse.curves import CurveChoice, Curves, for_curves
+from pipeline.analyse.curves import CURVE_TABLES, CurveChoice, Curves
 from pipeline.analyse.inputs import refuse_input
-from pipeline.api.arguments import FileOptions, Names, PathLike, Results, frame_of, given_of, names_of, path_of
+from pipeline.analyse.opening import opened
+from pipeline.api.arguments import FileOptions, Names, PathLike, Results, frame_of, names_of, path_of, workspace_of
 from pipeline.api.warn import warn, warn_of_inputs
 from pipeline.present.curves import point_notes
 from pipeline.present.signal import for_programs
@@ -29,17 +30,17 @@ def curves(
 ) -> pl.DataFrame:
     """The chosen rows of mart_curve. With `out`, it also draws them to a .svg, .png, .pdf or .html file."""
     choice = CurveChoice(board, names_of(models), names_of(benchmarks), shots, names_of(avg_of), tokens_per_step)
-    with for_curves(given := given_of(results, options), choice) as found:
-        warn_of_inputs(found)
-        own = Curves(found.marts, choice)
+    with opened(workspace := workspace_of(results, options), CURVE_TABLES, [board]) as marts:
+        warn_of_inputs(marts)
+        own = Curves(marts, choice)
         frame, axis = pl.DataFrame(own.relation().pl()), own.axis(x)
         warn(point_notes(frame.to_dicts()))
         if out is not None:
             from pipeline.present.charts.curves import draw_curves
 
-            refuse_input(path_of(out), given, found)
+            refuse_input(path_of(out), workspace, marts)
             own.leave_out_asides()
-            draw_curves(own.points(axis), axis, log, found.marts.display_names(), path_of(out))
+            draw_curves(own.points(axis), axis, log, marts.display_names(), path_of(out))
     return frame
 
 
@@ -55,6 +56,6 @@ def signal(
 ) -> pl.DataFrame:
     """One row a benchmark, with whether it is worth watching, as `floorboard signal --format csv` gives it."""
     choice = CurveChoice(board, names_of(models), names_of(benchmarks), shots)
-    with for_curves(given_of(results, options), choice) as found:
-        warn_of_inputs(found)
-        return frame_of(for_programs(Curves(found.marts, choice).signal()))
+    with opened(workspace_of(results, options), CURVE_TABLES, [board]) as marts:
+        warn_of_inputs(marts)
+        return frame_of(for_programs(Curves(marts, choice).signal()))

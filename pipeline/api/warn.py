@@ -4,7 +4,6 @@ import inspect
 import warnings
 from collections.abc import Iterable, Sequence
 
-from pipeline.analyse.loose import Opened
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.pairs import Pair
 from pipeline.analyse.query import SEVERITIES, count_problems, first_problems
@@ -32,9 +31,9 @@ def warn_of_problems(marts: Marts) -> None:
     warn(notes)
 
 
-def warn_of_inputs(found: Opened) -> None:
-    warn(unused_option_notes(found))
-    warn_of_problems(found.marts)
+def warn_of_inputs(marts: Marts) -> None:
+    warn(unused_option_notes(marts))
+    warn_of_problems(marts)
 
 
 def warn_of_unlike(pairs: Sequence[Pair]) -> None:

@@ -4,26 +4,35 @@ import contextlib
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Unpack
 
 import polars as pl
 
 from pipeline.analyse import explain, query
 from pipeline.analyse.choice import Choice
-from pipeline.analyse.loose import board_tables, opened, require_runs
-from pipeline.analyse.marts import Marts, find_database
-from pipeline.analyse.opening import open_marts
+from pipeline.analyse.marts import Marts
+from pipeline.analyse.opening import board_tables, open_marts, opened, require_runs, usual_board, workspace_at
 from pipeline.analyse.table import Table
 from pipeline.api import boards, comparing, training
-from pipeline.api.arguments import Names, Order, PathLike, Scores, Source, frame_of, given_of, names_of, path_of
+from pipeline.api.arguments import (
+    FileOptions,
+    Names,
+    Order,
+    PathLike,
+    Scores,
+    Source,
+    frame_of,
+    names_of,
+    path_of,
+    with_options,
+    workspace_of,
+)
 from pipeline.api.warn import warn_of_problems
 from pipeline.build import build
 from pipeline.core import workspace
 from pipeline.core.errors import NotFoundError, QueryError
-from pipeline.core.given import Given
 from pipeline.core.scratch import private_scratch
-from pipeline.stage.loose import loose_files
-
-_AREAS = ("runs", "reported", "cards", "reference")  # a folder of results may have a raw/ of its own
+from pipeline.core.workspace import find_database
 
 
 @dataclass(frozen=True)
@@ -35,27 +44,29 @@ class Build:
     n_warnings: int
 
 
-def open(path: PathLike = ".") -> "Workspace":
-    """Opens a workspace, a folder that `rank --out` wrote, a database file, or any folder of results."""
-    return Workspace(path)
+def open(path: PathLike = ".", **options: Unpack[FileOptions]) -> "Workspace":
+    """Opens a workspace, a folder that `rank --out` wrote, a database file, or any folder of results.
+
+    It takes the options of `floorboard.rank` that say how files are read, and they hold for every later call.
+    """
+    return Workspace(path, **options)
 
 
 class Workspace(Source):
     """Boards, comparisons and queries. Each call reads the latest build, and builds first if there is none.
 
-    A folder of results is never written to: its marts are kept in a temporary folder for as long as this object lives.
+    A folder of results is never written to, nor is a workspace that is opened with options. Their marts are kept in a
+    temporary folder for as long as this object lives.
     """
 
-    def __init__(self, path: PathLike = ".") -> None:
+    def __init__(self, path: PathLike = ".", **options: Unpack[FileOptions]) -> None:
         self.path = path_of(path).absolute()
         if not self.path.exists():
             raise NotFoundError(f"{path} does not exist.")
-        self._home = self.path
-        is_built = self.path.suffix == ".duckdb" if self.path.is_file() else find_database(self.path)
-        self._is_loose = not is_built and not any((self.path / "raw" / area).is_dir() for area in _AREAS)
-        if self._is_loose:
+        self._workspace = with_options(workspace_at(self.path), options)
+        if not self._workspace.is_kept:
             stack = contextlib.ExitStack()
-            self._home = stack.enter_context(private_scratch())
+            self._workspace = replace(self._workspace, cache=stack.enter_context(private_scratch()))
             weakref.finalize(self, stack.close)
 
     def __repr__(self) -> str:
@@ -66,8 +77,8 @@ class Workspace(Source):
 
         A bad file is a problem, not an exception. An invalid reference table raises ReferenceDataError.
         """
-        changed = self._build(full, keep_steps, scheduler)
-        with Marts.open(self._home) as marts:
+        changed = build(self._workspace, full, keep_steps, scheduler)
+        with open_marts(self._workspace) as marts:
             warn_of_problems(marts)
             counts = query.count_problems(marts)
         return Build(changed, counts["error"], counts["warning"])
@@ -92,12 +103,13 @@ class Workspace(Source):
         order of `rank` unless `by` is fair, and `shots` keeps to the scores with that many, as `tool` does to
         the runs of those tools.
         """
-        name = name or ("all" if self._is_loose else None)
-        with opened(given_of(self, {"tool": tool} if tool else {}), board_tables(name), []) as found:
-            if self._is_loose:
-                require_runs(found.marts)
+        own = workspace_of(self, {"tool": tool})
+        name, is_loose = name or usual_board(own), bool(own.paths)
+        with opened(own, board_tables(name)) as marts:
+            if is_loose:
+                require_runs(marts)
             choice = Choice(name, bracket, names_of(benchmarks), common, names_of(models), scores, by, shots)
-            return boards.board_frame(found, replace(choice, may_rank_on_one=self._is_loose))
+            return boards.board_frame(marts, replace(choice, may_rank_on_one=is_loose))
 
     # These take the results first, and a workspace may stand for them.
     curves, signal, recovery, export = training.curves, training.signal, comparing.recovery, boards.export
@@ -127,7 +139,7 @@ class Workspace(Source):
 
     def problems(self) -> pl.DataFrame:
         """What was set aside or looks wrong, with the file, the cause and the fix."""
-        self._marts(warns=False).connection.close()
+        self._built()
         return self.sql("from mart_problem")
 
     def sql(self, text: str, parameters: Sequence[object] = ()) -> pl.DataFrame:
@@ -138,17 +150,12 @@ class Workspace(Source):
             except pl.exceptions.PolarsError as error:
                 raise QueryError(f"polars can't hold the answer ({error}). Cast that column to text.") from None
 
-    def _build(self, full: bool = False, keep_steps: bool = False, scheduler: str | None = None) -> bool:
-        find_files = (lambda: loose_files([self.path])) if self._is_loose else None
-        return build(workspace.Workspace(self._home), full, keep_steps, scheduler, find_files=find_files)
+    def _marts(self) -> Marts:
+        if not find_database(self._workspace.cache or self.path):
+            self.build()
+        return open_marts(self._workspace)
 
-    def _marts(self, warns: bool = True) -> Marts:
-        if not find_database(self._home):
-            self.build() if warns else self._build()
-        return open_marts(self._home)
-
-    def _given(self, needs_files: bool) -> Given:
-        if self._is_loose and needs_files:
-            return Given((self.path,))
-        self._marts(warns=False).connection.close()
-        return Given(workspace=workspace.Workspace(self._home))
+    def _built(self) -> workspace.Workspace:
+        if not find_database(self._workspace.cache or self.path):
+            build(self._workspace)
+        return self._workspace

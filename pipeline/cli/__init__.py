@@ -13,7 +13,7 @@ from pipeline.cli import boards, building, comparing, exporting, prices, process
 from pipeline.core.errors import FloorboardError
 
 _SECTIONS = {
-    "Make boards": (building.rank, building.init, building.build, building.clean),
+    "Make boards": (boards.rank, building.init, building.build, building.clean),
     "Read and publish them": (
         boards.show,
         boards.explain,

@@ -1,11 +1,13 @@
 """The commands that read and publish the marts."""
 
 import sys
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 import click
 
+from pipeline.cli.inputs import file_options, marts_of, paths_or_workspace, unused_options
 from pipeline.cli.options import (
     EXISTING,
     FOLDER,
@@ -16,44 +18,79 @@ from pipeline.cli.options import (
     digits_option,
     emit,
     format_option,
-    marts_of,
     print_table,
-    tool_option,
-    workspace_option,
-)  # fmt: skip
+)
 from pipeline.cli.progress import Bar
 from pipeline.core.errors import FloorboardError
-from pipeline.core.given import Given
-from pipeline.core.overrides import Overrides, checked_tools
 from pipeline.core.workspace import Workspace
 from pipeline.present.styles import digits_for
 
 
 @click.command()
-@workspace_option
-@board_option()
+@click.argument("paths", nargs=-1, required=True, type=EXISTING, metavar="PATH...")
+@file_options
+@click.option("--out", type=FOLDER, metavar="DIR", help="Keep the database and CSVs here, for `-C DIR`.")
+@board_option("all")
 @choice_options
-@tool_option
 @all_option
 @format_option
-def show(
-    workspace: Workspace, tools: tuple[str, ...], style: str, digits: int | None, shows_all: bool, **chosen: Any
-) -> None:
-    """Print a board, or the H-Score with --board h-score."""
-    from pipeline.analyse.loose import board_tables, opened
-    from pipeline.present.problems import problem_summary
+def rank(**options: Any) -> None:
+    """Rank any files or folders of results, with no set-up.
 
-    given = Given(workspace=workspace, overrides=Overrides(tools=checked_tools(tools)))
-    with opened(given, board_tables(chosen["board"]), [], Bar()) as (marts, *_):
-        board, notes = board_output(marts, style, digits, shows_all, **chosen)
-        if style == "table" and marts.values("select 1 from mart_problem where ? or severity <> 'info'", shows_all):
-            notes.append(problem_summary(marts, None) if shows_all else problem_summary(marts, 8, "--all prints them."))
-    emit(board, notes)
+    They may be of lm-evaluation-harness, lighteval, Inspect, OpenCompass or HELM.
+
+    \b
+    floorboard rank ./my-results
+    floorboard rank ./my-results --common --exclude 'broken/*'
+    floorboard rank ./my-results --shots 5 --floor my_task=25
+    floorboard rank ./my-results --split-by dtype,folder
+    floorboard rank ./my-results --paths '{model}/{variant}/**'
+    floorboard rank ./my-results --tool inspect
+    """
+    _print_board(**options)
+
+
+@click.command()
+@paths_or_workspace
+@board_option()
+@choice_options
+@all_option
+@format_option
+def show(**options: Any) -> None:
+    """Print a board, or the H-Score with --board h-score."""
+    _print_board(**options)
+
+
+def _print_board(
+    workspace: Workspace, board: str | None, style: str, digits: int | None, shows_all: bool, out: Path | None = None,
+    **chosen: Any,
+) -> None:  # fmt: skip
+    from pipeline.analyse.opening import board_tables, opened, usual_board
+
+    board, paths = board or usual_board(workspace), workspace.paths
+    with opened(workspace, board_tables(board), [board, "oll-v2"], Bar(), out=out) as marts:
+        from pipeline.present.problems import problem_summary
+        from pipeline.present.screen import wrap
+
+        text, notes = board_output(marts, style, digits, shows_all, board=board, may_rank_on_one=bool(paths), **chosen)
+        notes += unused_options(marts)
+        if paths and board == "all" and marts.values("from mart_bracket where board = 'oll-v2' and avg is not null"):
+            notes.append("These include Open LLM Leaderboard v2 tasks, which --board oll-v2 ranks.")
+        notes += [
+            wrap(f"{path} has reference tables of its own, which `floorboard build -C {path}` uses and this does not.")
+            for path in paths
+            if (path / "raw" / "reference").is_dir()
+        ]
+        has_problems = marts.values("select 1 from mart_problem where ? or severity <> 'info' limit 1", shows_all)
+        if paths or (style == "table" and has_problems):
+            advice = f"All are in {out / 'mart_problem.csv'}." if out else "--all prints them."
+            notes.append(problem_summary(marts, None) if shows_all else problem_summary(marts, 10, advice))
+    emit(text, notes)
 
 
 @click.command()
 @click.argument("query")
-@workspace_option
+@paths_or_workspace
 @format_option
 @digits_option
 def sql(query: str, workspace: Workspace, style: str, digits: int | None) -> None:
@@ -72,7 +109,7 @@ def sql(query: str, workspace: Workspace, style: str, digits: int | None) -> Non
 
 @click.command()
 @click.argument("model")
-@workspace_option
+@paths_or_workspace
 @click.option("--board", metavar="NAME", help="The board.  [default: the first on which the model has a place]")
 @format_option
 def explain(model: str, workspace: Workspace, board: str | None, style: str) -> None:
@@ -101,16 +138,21 @@ def explain(model: str, workspace: Workspace, board: str | None, style: str) -> 
 def diff(old: Path, new: Path, board: str | None, tables: bool, style: str) -> None:
     """Compare two builds: what came, went and moved, and why.
 
-    OLD and NEW are floorboard.duckdb files, or the folders that hold them.
+    OLD and NEW are floorboard.duckdb files, the folders that hold them, or folders of results.
     """
     from pipeline.analyse.diff import diff
     from pipeline.analyse.diff_tables import diff_tables
     from pipeline.analyse.marts import Marts
+    from pipeline.analyse.opening import opened, workspace_at
     from pipeline.present.diff import diff_table, diff_text
 
     if tables and board:
         raise FloorboardError("--tables compares whole tables, so it takes no --board.")
-    with Marts.open(old) as before, Marts.open(new) as after:
+
+    def marts_at(path: Path) -> AbstractContextManager[Marts]:
+        return opened(own, progress=Bar()) if (own := workspace_at(path)).paths else Marts.open(path)
+
+    with marts_at(old) as before, marts_at(new) as after:
         table = diff_tables(before, after) if tables else diff_table(diff(before, after, board))
     if style == "table" and not (tables and table.rows):
         click.echo(diff_text(table), nl=False)
@@ -121,7 +163,7 @@ def diff(old: Path, new: Path, board: str | None, tables: bool, style: str) -> N
 
 
 @click.command()
-@workspace_option
+@paths_or_workspace
 @click.option("--out", type=FOLDER, metavar="DIR", help="Where to write it.  [default: site/ in the workspace]")
 @click.option("--repository", metavar="URL", help="Where submissions go, unless [site] in boards.toml says so.")
 def site(workspace: Workspace, out: Path | None, repository: str | None) -> None:

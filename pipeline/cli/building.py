@@ -1,25 +1,12 @@
 """The commands that make marts."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
-from pipeline.cli.inputs import file_options, unused_options
-from pipeline.cli.options import (
-    EXISTING,
-    FOLDER,
-    all_option,
-    board_option,
-    board_output,
-    choice_options,
-    emit,
-    format_option,
-    marts_of,
-    workspace_option,
-)
+from pipeline.cli.inputs import marts_of
+from pipeline.cli.options import FOLDER, board_output, emit, workspace_option
 from pipeline.cli.progress import Bar
-from pipeline.core.given import Given
 from pipeline.core.workspace import SOURCE_FILE, Workspace
 
 
@@ -72,48 +59,6 @@ def build(workspace: Workspace, strict: bool, full: bool, keep_steps: bool, sche
     emit(board, notes)
     if strict and not is_clean:
         raise click.exceptions.Exit(1)
-
-
-@click.command()
-@click.argument("paths", nargs=-1, required=True, type=EXISTING, metavar="PATH...")
-@file_options
-@click.option("--out", type=FOLDER, metavar="DIR", help="Keep the database and CSVs here, for `-C DIR`.")
-@board_option("all")
-@choice_options
-@all_option
-@format_option
-def rank(given: Given, out: Path | None, style: str, digits: int | None, shows_all: bool, **chosen: Any) -> None:
-    """Rank any files or folders of results, with no set-up.
-
-    They may be of lm-evaluation-harness, lighteval, Inspect, OpenCompass or HELM.
-
-    \b
-    floorboard rank ./my-results
-    floorboard rank ./my-results --common --exclude 'broken/*'
-    floorboard rank ./my-results --shots 5 --floor my_task=25
-    floorboard rank ./my-results --split-by dtype,folder
-    floorboard rank ./my-results --paths '{model}/{variant}/**'
-    floorboard rank ./my-results --tool inspect
-    """
-    from pipeline.analyse.loose import board_tables, loose_marts
-
-    with loose_marts(given, board_tables(chosen["board"]), [chosen["board"], "oll-v2"], out, Bar()) as found:
-        from pipeline.present.problems import problem_summary
-        from pipeline.present.screen import wrap
-
-        marts = found.marts
-        board, notes = board_output(marts, style, digits, shows_all, may_rank_on_one=True, **chosen)
-        notes += unused_options(found)
-        if chosen["board"] == "all" and marts.values("from mart_bracket where board = 'oll-v2' and avg is not null"):
-            notes.append("These include Open LLM Leaderboard v2 tasks, which --board oll-v2 ranks.")
-        notes += [
-            wrap(f"{path} has reference tables of its own, which `floorboard build -C {path}` uses and this does not.")
-            for path in given.paths
-            if (path / "raw" / "reference").is_dir()
-        ]
-        advice = f"All are in {out / 'mart_problem.csv'}." if out else "--all prints them."
-        notes.append(problem_summary(marts, None) if shows_all else problem_summary(marts, 10, advice))
-    emit(board, notes)
 
 
 @click.command()

@@ -4,7 +4,7 @@ import re
 
 import click
 
-from pipeline.cli.inputs import input_notes, paths_or_workspace
+from pipeline.cli.inputs import paths_or_workspace, tell_of_inputs
 from pipeline.cli.options import (
     benchmarks_option,
     digits_option,
@@ -18,7 +18,7 @@ from pipeline.cli.options import (
 )
 from pipeline.cli.progress import Bar
 from pipeline.core import values
-from pipeline.core.given import Given
+from pipeline.core.workspace import Workspace
 from pipeline.present.styles import digits_for
 
 
@@ -57,7 +57,7 @@ def _conclude(sentence: str, style: str, is_aside: bool) -> None:
 @digits_option
 @format_option
 def compare(
-    first: str, second: str, given: Given, board: str | None, shots: tuple[int | None, int | None], items: bool,
+    first: str, second: str, workspace: Workspace, board: str | None, shots: tuple[int | None, int | None], items: bool,
     digits: int | None, style: str,
 ) -> None:  # fmt: skip
     """Test whether A is really better than B.
@@ -75,9 +75,9 @@ def compare(
     from pipeline.analyse.table import Table
     from pipeline.present.compare import conclusion, for_programs, for_readers
 
-    with with_sides(given, [first, second], board, Bar()) as (found, (a, b)):
-        emit("", input_notes(found))
-        comparison = compare(found.marts, board, a, b, shots)
+    with with_sides(workspace, [first, second], board, Bar()) as (marts, (a, b)):
+        tell_of_inputs(marts)
+        comparison = compare(marts, board, a, b, shots)
         if items:
             table = Table.fetch(comparison.differing_items())
         else:
@@ -98,7 +98,7 @@ def compare(
 @digits_option
 @formats("latex")
 def recovery(
-    baseline: str, given: Given, board: str | None, models: tuple[str, ...], benchmarks: tuple[str, ...],
+    baseline: str, workspace: Workspace, board: str | None, models: tuple[str, ...], benchmarks: tuple[str, ...],
     shots: int | None, caption: str | None, shows_all: bool, digits: int | None, style: str,
 ) -> None:  # fmt: skip
     """Show how much of a baseline's scores each other entry keeps.
@@ -114,9 +114,9 @@ def recovery(
     from pipeline.present.model_card import model_card
     from pipeline.present.recovery import for_programs, recovery_text
 
-    with with_sides(given, [baseline], board, Bar()) as (found, (entry,)):
-        emit("", input_notes(found))
-        kept, names = recovery(found.marts, board, entry, models, benchmarks, shots), found.marts.display_names()
+    with with_sides(workspace, [baseline], board, Bar()) as (marts, (entry,)):
+        tell_of_inputs(marts)
+        kept, names = recovery(marts, board, entry, models, benchmarks, shots), marts.display_names()
     digits = digits_for(style, digits)
     if style == "table":
         return emit(recovery_text(kept, digits or 0, shows_all), [])
@@ -146,7 +146,7 @@ def recovery(
 @digits_option
 @formats("junit")
 def gate(
-    baseline: str, candidate: str, given: Given, max_drop: float, max_perplexity_rise: float, board: str | None,
+    baseline: str, candidate: str, workspace: Workspace, max_drop: float, max_perplexity_rise: float, board: str | None,
     benchmarks: tuple[str, ...], shots: int | None, digits: int | None, style: str,
 ) -> None:  # fmt: skip
     """Fail, for CI, if a candidate is worse than its baseline.
@@ -164,9 +164,9 @@ def gate(
     from pipeline.analyse.sides import with_sides
     from pipeline.present.gate import as_junit, as_markdown, conclusion, for_programs, for_readers
 
-    with with_sides(given, [baseline, candidate], board, Bar()) as (found, (old, new)):
-        emit("", input_notes(found))
-        judged = gate(found.marts, board, old, new, Limits(max_drop, max_perplexity_rise), benchmarks, shots)
+    with with_sides(workspace, [baseline, candidate], board, Bar()) as (marts, (old, new)):
+        tell_of_inputs(marts)
+        judged = gate(marts, board, old, new, Limits(max_drop, max_perplexity_rise), benchmarks, shots)
     digits = digits_for(style, digits)
     if style in ("markdown", "junit"):
         emit(as_junit(judged) if style == "junit" else as_markdown(judged, digits), [])

@@ -2,18 +2,19 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from pipeline.cli.inputs import input_notes, paths_or_workspace
+from pipeline.cli.inputs import paths_or_workspace, tell_of_inputs
 from pipeline.cli.options import FILE, board_option, choice_options, emit, names_option
 from pipeline.cli.progress import Bar
 from pipeline.core.errors import FloorboardError
-from pipeline.core.given import Given
 from pipeline.core.names import H_SCORE
 from pipeline.core.saving import write_file, write_into
+from pipeline.core.workspace import Workspace
 from pipeline.present.styles import digits_for
 
 _SUFFIXES = {
@@ -42,9 +43,9 @@ _FIXED_FORMS = ("eee", "model-index", "eval-results")
 @click.option("--caption", metavar="TEXT", help="A caption for Markdown or LaTeX, which the notes follow.")
 @choice_options
 def export(
-    name: str | None, table_name: str | None, given: Given, style: str | None, out: Path | None, into: Path | None,
-    columns: tuple[str, ...], sort: tuple[str, ...], errors: bool, caption: str | None, digits: int | None,
-    **chosen: Any,
+    name: str | None, table_name: str | None, workspace: Workspace, style: str | None, out: Path | None,
+    into: Path | None, columns: tuple[str, ...], sort: tuple[str, ...], errors: bool, caption: str | None,
+    digits: int | None, **chosen: Any,
 ) -> None:  # fmt: skip
     """Write a board, or any table, for a paper or another tool.
 
@@ -64,7 +65,7 @@ def export(
     from pipeline.present.screen import wrap
 
     if name and os.path.exists(name) and not table_named(name):
-        given, name = given._replace(paths=(Path(name), *given.paths)), None
+        workspace, name = replace(workspace, paths=(Path(name), *workspace.paths)), None
     name, layout = name or table_name, Layout(columns, sort, errors, caption)
     by_suffix = {suffix: known for known, suffix in _SUFFIXES.items() if suffix}
     if out and out.parent.name == ".eval_results":
@@ -78,17 +79,17 @@ def export(
         raise FloorboardError(f"{style} has a fixed form, so it takes no --columns, --sort, --errors or --caption.")
     if style in ("xlsx", "parquet") and not out and sys.stdout.isatty():
         raise FloorboardError(f"{style} is binary. Name a file with --out.")
-    with for_export(given, name, Choice(**chosen), Bar()) as (found, choice):
-        emit("", input_notes(found))
-        refuse_input(out, given, found)
-        default = found.marts.board(None)["board"]
-        if choice.board not in (None, default) and not chosen["board"] and (given.workspace or not given.paths):
+    with for_export(workspace, name, Choice(**chosen), Bar()) as (marts, choice):
+        tell_of_inputs(marts)
+        refuse_input(out, workspace, marts)
+        default = marts.board(None)["board"]
+        if choice.board not in (None, default) and not chosen["board"] and workspace.has_root:
             emit("", [wrap(f"The {default} board has no entries, so this is --board {choice.board}.")])
         if style == "eee" and out:
-            files = export.eee_files(found.marts, choice)
+            files = export.eee_files(marts, choice)
             write_into(out, files, export.EEE_MARK)
             return click.echo(f"Wrote {len(files)} records under {out}.", err=True)
-        content, notes = export.exported(found.marts, name, choice, layout, style, digits_for(style, digits))
+        content, notes = export.exported(marts, name, choice, layout, style, digits_for(style, digits))
     emit("", list(map(wrap, notes)))
     if into:
         write_between_markers(into, content.decode())

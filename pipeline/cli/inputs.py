@@ -1,21 +1,21 @@
 """The paths and options that say which results a command reads, and what to tell of them."""
 
+import contextlib
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from pipeline.cli.options import EXISTING, FOLDER, tool_option
-from pipeline.core.given import Given
-from pipeline.core.naming import Naming, split_keys
-from pipeline.core.overrides import Overrides, checked_floors, checked_tools
+from pipeline.cli.options import EXISTING, FOLDER, emit, names_option, with_options
+from pipeline.cli.progress import Bar
+from pipeline.core.request import request_of
 from pipeline.core.workspace import Workspace
 
 if TYPE_CHECKING:
-    from pipeline.analyse.loose import Opened
+    from pipeline.analyse.marts import Marts
 
 Command = Callable[..., Any]
 
@@ -48,53 +48,61 @@ _FILE_OPTIONS = (
         help="Count this task, with what guessing earns on it in percent.",
     ),
     click.option("--lenient", is_flag=True, help="Use flexible-extract in place of strict-match, for every row."),
-    tool_option,
+    names_option(
+        "--tool", "tools", help="Only the scores of these tools: lm_eval, lighteval, inspect, opencompass or helm."
+    ),
 )
 
 
 def file_options(command: Command) -> Command:
-    """Passes them on as `given`, with the command's paths and its workspace if it has one."""
+    """Passes them on in `workspace`, with the command's paths and its -C."""
 
     @functools.wraps(command)
-    def with_given(
+    def with_workspace(
         paths: tuple[Path, ...], exclude: tuple[str, ...], split_by: tuple[str, ...], pattern: str | None,
-        floors: dict[str, str], lenient: bool, tools: tuple[str, ...], workspace: Path | None = None, **others: Any,
+        floors: dict[str, str], lenient: bool, tools: tuple[str, ...], root: Path | None = None, **others: Any,
     ) -> Any:  # fmt: skip
-        naming = Naming(tuple(split_keys(split_by)), pattern)
-        overrides = Overrides(checked_floors(floors), lenient, checked_tools(tools))
-        return command(
-            given=Given(paths, Workspace(workspace) if workspace else None, exclude, naming, overrides), **others
-        )
+        request = request_of(split_by, pattern, floors, lenient, tools)
+        return command(workspace=Workspace(root or Path(), paths, bool(root), exclude, request), **others)
 
-    decorated: Command = with_given
-    for option in reversed(_FILE_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+    return with_options(*_FILE_OPTIONS)(with_workspace)
 
 
-def paths_or_workspace(command: Command) -> Command:
-    workspace = click.option(
+paths_or_workspace = with_options(
+    click.argument("paths", nargs=-1, type=EXISTING, metavar="[PATH...]"),
+    click.option(
         "-C",
-        "workspace",
+        "root",
         type=FOLDER,
         metavar="DIR",
         help="The workspace. With paths, it lends its reference tables.  [default: without paths, the current folder]",
-    )
-    return click.argument("paths", nargs=-1, type=EXISTING, metavar="[PATH...]")(workspace(file_options(command)))
+    ),
+    file_options,
+)
 
 
-def unused_options(found: "Opened") -> list[str]:
+@contextlib.contextmanager
+def marts_of(
+    workspace: Workspace, tables: Collection[str] = (), boards: Sequence[str | None] = ()
+) -> Iterator["Marts"]:
+    from pipeline.analyse.opening import opened
+
+    with opened(workspace, tables, boards, Bar()) as marts:
+        tell_of_inputs(marts)
+        yield marts
+
+
+def unused_options(marts: "Marts") -> list[str]:
     from pipeline.present.problems import unused_option_notes
     from pipeline.present.screen import wrap
 
-    return [wrap(f"warning: {note}") for note in unused_option_notes(found)]
+    return [wrap(f"warning: {note}") for note in unused_option_notes(marts)]
 
 
-def input_notes(found: "Opened") -> list[str]:
+def tell_of_inputs(marts: "Marts") -> None:
     """A workspace's problems were told when it was built."""
     from pipeline.present.problems import problem_summary
 
-    notes = unused_options(found)
-    if not found.marts.path and found.marts.values("select 1 from mart_problem where severity <> 'info' limit 1"):
-        notes.append(problem_summary(found.marts, 6, "`floorboard rank --all` prints them."))
-    return notes
+    emit("", unused_options(marts))
+    if marts.inputs and marts.values("select 1 from mart_problem where severity <> 'info' limit 1"):
+        emit("", [problem_summary(marts, 6, "`floorboard rank --all` prints them.")])

@@ -1,5 +1,6 @@
 """The options that commands share, and how a result is printed."""
 
+import functools
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -7,7 +8,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from pipeline.cli.progress import Bar
 from pipeline.core.names import H_SCORE, split_names
 from pipeline.core.workspace import Workspace
 from pipeline.present.styles import digits_for
@@ -68,9 +68,6 @@ def names_option(*flags: str, help: str) -> Callable[[F], F]:
 
 
 models_option = names_option("--models", "--model", "models", help="Only these models: names or globs.")
-tool_option = names_option(
-    "--tool", "tools", help="Only the scores of these tools: lm_eval, lighteval, inspect, opencompass or helm."
-)
 shots_option = click.option(
     "--shots", type=click.IntRange(0, 10**6), metavar="N", help="Use only scores with this many shots."
 )
@@ -80,36 +77,30 @@ def benchmarks_option(help: str = "Only these benchmarks.") -> Callable[[F], F]:
     return names_option("--benchmarks", "--benchmark", "benchmarks", help=help)
 
 
-def choice_options(command: F) -> F:
-    """The options that make a Choice."""
-    for option in (
-        digits_option,
-        click.option(
-            "--scores",
-            type=click.Choice(["raw", "normalized"]),
-            default="raw",
-            show_default=True,
-            help="The scale of the benchmark columns.",
-        ),
-        models_option,
-        click.option("--common", is_flag=True, help="Rank again on the benchmarks that all ranked rows share."),
-        benchmarks_option("Rank again on these; a row needs them all."),
-        shots_option,
-        click.option(
-            "--by",
-            type=click.Choice(["avg", "fair"]),
-            help="The rank that orders the rows.  [default: the board's order, or avg in CSV and JSON]",
-        ),
-        click.option("--bracket", metavar="NAME", help="Only this bracket."),
-    ):
-        command = option(command)
-    return command
+def with_options(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    return lambda command: functools.reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
-def marts_of(workspace: Workspace) -> "Marts":
-    from pipeline.analyse.opening import open_marts
-
-    return open_marts(workspace.root, Bar())
+choice_options = with_options(  # those that make a Choice
+    click.option("--bracket", metavar="NAME", help="Only this bracket."),
+    click.option(
+        "--by",
+        type=click.Choice(["avg", "fair"]),
+        help="The rank that orders the rows.  [default: the board's order, or avg in CSV and JSON]",
+    ),
+    shots_option,
+    benchmarks_option("Rank again on these; a row needs them all."),
+    click.option("--common", is_flag=True, help="Rank again on the benchmarks that all ranked rows share."),
+    models_option,
+    click.option(
+        "--scores",
+        type=click.Choice(["raw", "normalized"]),
+        default="raw",
+        show_default=True,
+        help="The scale of the benchmark columns.",
+    ),
+    digits_option,
+)
 
 
 def emit(result: str, notes: list[str]) -> None:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from pipeline.cli.options import FILE, format_option, marts_of, models_option, print_table, workspace_option
+from pipeline.cli.inputs import marts_of, paths_or_workspace
+from pipeline.cli.options import FILE, format_option, models_option, print_table, workspace_option
 from pipeline.core.errors import FloorboardError
 from pipeline.core.workspace import Workspace
 
@@ -56,7 +57,7 @@ def _tokens(_context: click.Context, _option: click.Parameter, text: str) -> int
 @click.option("--input-tokens", required=True, callback=_tokens, metavar="N", help="Such as 250000 or 2M.")
 @click.option("--output-tokens", required=True, callback=_tokens, metavar="N")
 @models_option
-@workspace_option
+@paths_or_workspace
 @format_option
 def cost(input_tokens: int, output_tokens: int, models: tuple[str, ...], workspace: Workspace, style: str) -> None:
     """Price a workload by model and provider, cheapest first."""

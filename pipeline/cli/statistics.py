@@ -5,14 +5,15 @@ from pathlib import Path
 
 import click
 
-from pipeline.cli.options import FILE, board_option, format_option, marts_of, print_table, workspace_option
+from pipeline.cli.inputs import marts_of, paths_or_workspace
+from pipeline.cli.options import FILE, board_option, format_option, print_table, workspace_option
 from pipeline.core.errors import FloorboardError
 from pipeline.core.workspace import CALIBRATION, Workspace
 from pipeline.present.styles import digits_for
 
 
 @click.command()
-@workspace_option
+@paths_or_workspace
 @board_option()
 @click.option(
     "--hide",
@@ -26,9 +27,10 @@ from pipeline.present.styles import digits_for
 def backtest(workspace: Workspace, board: str | None, hide: str, seed: int, style: str) -> None:
     """Hide known scores, and measure each way of making up for them."""
     from pipeline.analyse.backtest import backtest
+    from pipeline.analyse.opening import usual_board
 
     with marts_of(workspace) as marts:
-        table = backtest(marts, marts.board(board)["board"], hide == "worst", seed)
+        table = backtest(marts, marts.board(board or usual_board(workspace))["board"], hide == "worst", seed)
     table.notes = [
         "avg_error: how far an entry's average lands from the one over all its known scores, in normalised points. "
         "mean_error and median_error: of one hidden score, in percent. coverage: the percentage of hidden scores "

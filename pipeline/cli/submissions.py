@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pipeline.cli.options import EXISTING, F, board_option, format_option, print_table, workspace_option
+from pipeline.cli.options import EXISTING, board_option, format_option, print_table, with_options, workspace_option
 from pipeline.cli.progress import Bar
 from pipeline.core.errors import FloorboardError
 from pipeline.core.workspace import Workspace
@@ -17,18 +17,15 @@ if TYPE_CHECKING:
 _ARCHITECTURES = click.Choice(["hybrid", "rnn", "ssm", "transformer"], case_sensitive=False)
 
 
-def _submission_options(command: F) -> F:
-    for option in (
-        click.option("--source", metavar="URL", help="Where the results are posted."),
-        click.option("--harness-repo", metavar="URL", help="Where that commit is, if in a fork."),
-        click.option("--harness-commit", metavar="COMMIT", help="The harness's commit or released version."),
-        click.option("--checkpoint", help="The checkpoint, such as step22000."),
-        click.option("--params", metavar="COUNT", help="The number of parameters, such as 370M."),
-        click.option("--architecture", type=_ARCHITECTURES),
-        click.option("--model", metavar="NAME", help="The name on the board.  [default: the one in the results]"),
-    ):
-        command = option(command)
-    return command
+_submission_options = with_options(
+    click.option("--model", metavar="NAME", help="The name on the board.  [default: the one in the results]"),
+    click.option("--architecture", type=_ARCHITECTURES),
+    click.option("--params", metavar="COUNT", help="The number of parameters, such as 370M."),
+    click.option("--checkpoint", help="The checkpoint, such as step22000."),
+    click.option("--harness-commit", metavar="COMMIT", help="The harness's commit or released version."),
+    click.option("--harness-repo", metavar="URL", help="Where that commit is, if in a fork."),
+    click.option("--source", metavar="URL", help="Where the results are posted."),
+)
 
 
 def _filed(workspace: Workspace, filed: "Filed") -> None:
@@ -54,10 +51,9 @@ def _filed(workspace: Workspace, filed: "Filed") -> None:
 def command(model_id: str, workspace: Workspace, board: str | None) -> None:
     """Print a board's standard harness command for a model."""
     from pipeline.analyse.harness_command import TABLES, harness_commands
-    from pipeline.analyse.opening import passing_marts
-    from pipeline.build import Wanted
+    from pipeline.analyse.opening import opened
 
-    with passing_marts([], Wanted(TABLES), workspace) as marts:
+    with opened(workspace, TABLES, files=[]) as marts:
         click.echo("\n".join(harness_commands(marts, board, model_id)))
 
 
@@ -126,9 +122,8 @@ def check(path: Path, workspace: Workspace, board: str | None, style: str) -> No
     PATH is its folder, inside raw/ or anywhere else. Exits with 1 if it can't be ranked, has an error, or shows any
     sign of an edited score.
     """
-    from pipeline.analyse.opening import passing_marts
+    from pipeline.analyse.opening import opened
     from pipeline.analyse.verdict import TABLES, judge
-    from pipeline.build import Wanted
     from pipeline.present.verdict import verdict_table, verdict_text
     from pipeline.stage.loose import with_submission
 
@@ -136,7 +131,7 @@ def check(path: Path, workspace: Workspace, board: str | None, style: str) -> No
         raise FloorboardError(f"{workspace.root} does not exist.")
     with (
         with_submission(workspace, path) as (files, own, above),
-        passing_marts(files, Wanted(TABLES), workspace, progress=Bar()) as marts,
+        opened(workspace, TABLES, progress=Bar(), files=files) as marts,
     ):
         verdict = judge(marts, board, own, above)
     for parent in sorted(above):

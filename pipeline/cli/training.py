@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from pipeline.cli.inputs import input_notes, paths_or_workspace
+from pipeline.cli.inputs import marts_of, paths_or_workspace
 from pipeline.cli.options import (
     benchmarks_option,
     digits_option,
@@ -17,9 +17,8 @@ from pipeline.cli.options import (
     shots_option,
     studied_board_option,
 )
-from pipeline.cli.progress import Bar
 from pipeline.core import values
-from pipeline.core.given import Given
+from pipeline.core.workspace import Workspace
 from pipeline.present.styles import digits_for
 
 _all_option = click.option("--all", "shows_all", is_flag=True, help="Show subtasks, and measures such as bias, too.")
@@ -49,8 +48,8 @@ def _count(_context: click.Context, _option: click.Parameter, text: str | None) 
 @digits_option
 @format_option
 def curves(
-    given: Given, x: str | None, is_log: bool, out: Path | None, shows_all: bool, digits: int | None, style: str,
-    **chosen: Any,
+    workspace: Workspace, x: str | None, is_log: bool, out: Path | None, shows_all: bool, digits: int | None,
+    style: str, **chosen: Any,
 ) -> None:  # fmt: skip
     """Print or draw each benchmark's score over training.
 
@@ -59,7 +58,7 @@ def curves(
     floorboard curves ./evals --models '*-160m' --shots 0 --log --out curves.pdf
     floorboard curves ./evals --format csv
     """
-    from pipeline.analyse.curves import CurveChoice, Curves, for_curves
+    from pipeline.analyse.curves import CURVE_TABLES, CurveChoice, Curves
     from pipeline.analyse.inputs import refuse_input
     from pipeline.analyse.table import Table
     from pipeline.present.curves import curve_notes, curves_for_readers
@@ -69,10 +68,9 @@ def curves(
         from pipeline.present.charts.render import kind_of
 
         kind_of(out)
-    with for_curves(given, choice := CurveChoice(**chosen), Bar()) as found:
-        emit("", input_notes(found))
-        refuse_input(out, given, found)
-        own, names = Curves(found.marts, choice), found.marts.display_names()
+    with marts_of(workspace, CURVE_TABLES, [chosen["board"]]) as marts:
+        refuse_input(out, workspace, marts)
+        own, names = Curves(marts, CurveChoice(**chosen)), marts.display_names()
         table = Table.fetch(own.relation()) if style in ("csv", "json") else None
         if not shows_all and (out or not table):
             own.leave_out_asides()
@@ -97,7 +95,7 @@ def curves(
 @shots_option
 @_all_option
 @format_option
-def signal(given: Given, shows_all: bool, style: str, **chosen: Any) -> None:
+def signal(workspace: Workspace, shows_all: bool, style: str, **chosen: Any) -> None:
     """Say which benchmarks are worth watching in training.
 
     Each benchmark is judged by how far above chance it ends, how steadily it rises, and how well it tells the models
@@ -106,13 +104,12 @@ def signal(given: Given, shows_all: bool, style: str, **chosen: Any) -> None:
     \b
     floorboard signal ./evals --models '*-70m,*-160m' --shots 0
     """
-    from pipeline.analyse.curves import CurveChoice, Curves, for_curves
+    from pipeline.analyse.curves import CURVE_TABLES, CurveChoice, Curves
     from pipeline.present.curves import asides_note
     from pipeline.present.signal import for_programs, for_readers
 
-    with for_curves(given, choice := CurveChoice(**chosen), Bar()) as found:
-        emit("", input_notes(found))
-        own, is_for_readers = Curves(found.marts, choice), style in ("table", "markdown")
+    with marts_of(workspace, CURVE_TABLES, [chosen["board"]]) as marts:
+        own, is_for_readers = Curves(marts, CurveChoice(**chosen)), style in ("table", "markdown")
         if is_for_readers and not shows_all:
             own.leave_out_asides()
         table = for_readers(own.signal()) if is_for_readers else for_programs(own.signal())

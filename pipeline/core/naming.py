@@ -2,31 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 _FIELDS = ("model", "variant", "checkpoint")
 _WILDCARDS = {"**/": "(?:[^/]+/)*?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _MOST_WILDCARDS = 8  # each more multiplies the ways in which a path can fail to match
-
-
-class Side(NamedTuple):
-    """A path that was given to a comparison."""
-
-    label: str
-    files: frozenset[str]
-    is_compared: bool  # so that its runs may share no row with other files
-
-
-class Naming(NamedTuple):
-    """The options of `rank`, which hold for all its files."""
-
-    split_by: tuple[str, ...] = ()
-    paths: str | None = None
-    folders: tuple[str, ...] = ()  # those that were given, as the files' names start
-    sides: tuple[Side, ...] = ()
-
-
-AS_FILED = Naming()
 
 
 def split_keys(texts: Iterable[str]) -> list[str]:

@@ -2,13 +2,14 @@
 
 import os
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from pipeline.core import resources
 from pipeline.core.errors import NotFoundError
 from pipeline.core.output import DATABASE, Output
+from pipeline.core.request import Request
 
 CALIBRATION = "metabench.npz"
 REFERENCE_TABLES = (
@@ -41,7 +42,23 @@ def site_output(folder: Path) -> Output:
 
 @dataclass(frozen=True)
 class Workspace:
+    """Where a command's results are. Paths are a workspace too, whose staged files and marts are only temporary."""
+
     root: Path
+    paths: tuple[Path, ...] = ()  # these stand in for raw/, and the root only lends its reference tables
+    is_named: bool = True  # whether the user named the root. Beside paths, the current folder is not taken for one.
+    exclude: tuple[str, ...] = ()
+    request: Request = field(default_factory=Request)
+    cache: Path | None = None  # holds staged/ and marts/ in place of the root
+
+    @property
+    def has_root(self) -> bool:
+        return self.is_named or not self.paths
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether its marts outlive a command. Those in the root are of raw/, with no options."""
+        return self.cache is not None or not (self.paths or self.exclude or self.request != Request())
 
     @property
     def raw(self) -> Path:
@@ -49,11 +66,11 @@ class Workspace:
 
     @property
     def staged(self) -> Path:
-        return self.root / "staged"
+        return (self.cache or self.root) / "staged"
 
     @property
     def marts(self) -> Path:
-        return self.root / "marts"
+        return (self.cache or self.root) / "marts"
 
     @property
     def site(self) -> Path:
@@ -62,7 +79,7 @@ class Workspace:
     def reference(self, name: str) -> Path:
         """The workspace's own reference table, else the packaged one."""
         own = self.raw / "reference" / name
-        return own if own.exists() else resources.REFERENCE / name
+        return own if self.has_root and own.exists() else resources.REFERENCE / name
 
     def require_raw(self) -> Path:
         if not self.raw.is_dir():
@@ -115,3 +132,8 @@ class Workspace:
 
 def table_of(staged_file: Path) -> str:
     return staged_file.name.partition("-")[0]
+
+
+def find_database(place: Path) -> Path | None:
+    """`place` is a workspace, a marts folder, or the database itself."""
+    return next((path for path in (place, place / "marts" / DATABASE, place / DATABASE) if path.is_file()), None)

@@ -1,7 +1,9 @@
 """The in-memory database in which the steps run."""
 
 import contextlib
+import json
 import os
+import typing
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
@@ -12,14 +14,12 @@ import duckdb
 
 from pipeline import __version__
 from pipeline.core.errors import FloorboardError
-from pipeline.core.naming import AS_FILED, Naming
-from pipeline.core.overrides import AS_PACKAGED, Overrides
+from pipeline.core.request import Request
 from pipeline.core.resources import CATALOG, n_cores
 from pipeline.core.sqltext import identifier, literal, read_parquet
 from pipeline.core.workspace import table_of
 from pipeline.marts import sqlfile
 from pipeline.marts.failure import diagnose
-from pipeline.marts.overrides import overridden
 from pipeline.schema.declare import SQL_TYPES, Row, columns
 from pipeline.schema.reference import REFERENCE, CatalogTask
 from pipeline.schema.staged import STAGED, Measurement
@@ -35,13 +35,20 @@ def empty_table(row_type: type[Row]) -> str:
     return f"select {nulls} where false"
 
 
+def _sql_type(kind: Any) -> str:
+    if kind in SQL_TYPES:
+        return SQL_TYPES[kind]
+    if inner := typing.get_args(kind):
+        return _sql_type(inner[0]) + ("[]" if typing.get_origin(kind) is Sequence else "")
+    return f"struct({', '.join(f'{name} {_sql_type(own)}' for name, own in kind.__annotations__.items())})"
+
+
 @dataclass(frozen=True)
 class Database:
     connection: duckdb.DuckDBPyConnection
     staged: list[Path] = field(default_factory=list)
     calibration: Path = Path()
-    naming: Naming = AS_FILED
-    overrides: Overrides = AS_PACKAGED
+    request: Request = field(default_factory=Request)
     empty: set[str] = field(default_factory=set)  # the tables that were made with no rows
     is_temporary: bool = False  # for running steps again over finished marts, whose tables these then hide
 
@@ -62,15 +69,20 @@ class Database:
         row_type = INPUTS[name]
         files = [CATALOG] if row_type is CatalogTask else self.files_of(row_type.table)
         select = read_parquet(files) if files else empty_table(row_type)
-        self.create(name, overridden(name, select, self.overrides), as_view=row_type in (Measurement, CatalogTask))
+        self.create(name, select, as_view=row_type in (Measurement, CatalogTask))
+
+    def load_request(self) -> None:
+        """It goes as JSON, as DuckDB takes one text much faster than a list."""
+        records = {name: [own._asdict() for own in getattr(self.request, name)] for name in ("sides", "floors")}
+        fields = self.request._asdict() | records
+        self.create("request", f"select unnest(json(?)::{_sql_type(Request)})", json.dumps(fields))
 
     def run(self, name: str) -> None:
         file = sqlfile.load(name)
-        select = overridden(name, file.select, self.overrides)
         if file.needs and file.needs <= self.empty:
-            self.create(name, f"{select}\nwith no data")
+            self.create(name, f"{file.select}\nwith no data")
         else:
-            self.create(name, select, as_view=file.is_built_as_view or file.is_published_as_view)
+            self.create(name, file.select, as_view=file.is_built_as_view or file.is_published_as_view)
 
     def rows(self, query: str, *parameters: object) -> list[tuple[Any, ...]]:
         return self.connection.execute(query, parameters).fetchall()
@@ -100,9 +112,7 @@ class Database:
 
 
 @contextlib.contextmanager
-def open_database(
-    staged: list[Path], calibration: Path, spill: Path, naming: Naming = AS_FILED, overrides: Overrides = AS_PACKAGED
-) -> Iterator[Database]:
+def open_database(staged: list[Path], calibration: Path, spill: Path, request: Request) -> Iterator[Database]:
     config: dict[str, Any] = {"temp_directory": str(spill), "autoinstall_known_extensions": False}
     # DuckDB misjudges the sizes of staged tables, and would hash the large side. So joins run in the order written.
     config["disabled_optimizers"] = "join_order,build_side_probe_side,compressed_materialization,statistics_propagation"
@@ -122,7 +132,7 @@ def open_database(
             ) from None
         try:
             connection.execute(f"create macro floorboard_version() as {literal(__version__)}; {sqlfile.macros()}")
-            yield Database(connection, staged, calibration, naming, overrides)
+            yield Database(connection, staged, calibration, request)
         except duckdb.InterruptException:
             raise KeyboardInterrupt from None
         except duckdb.Error as error:

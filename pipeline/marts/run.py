@@ -1,15 +1,23 @@
 """Runs steps. Most keep only one core busy, so those that don't need each other run side by side."""
 
-import functools
+import re
 from collections.abc import Collection, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from pipeline.core.progress import SILENT, Progress
 from pipeline.marts.database import Database
-from pipeline.marts.steps import PUBLISHED, Step, steps_for
+from pipeline.marts.steps import Step, steps_for
 from pipeline.schema.staged import Problem
 
 _AT_ONCE = 2
+# Finished marts have no int_ tables, but keep the rows of these in published ones.
+_KEPT = {
+    "int_entry": "from dim_entry",
+    "int_board_benchmark": "from dim_board_benchmark",
+    "int_choice": "select *, is_whole as is_complete from fct_score",
+    "int_counted": "select cells.*, min_benchmarks from mart_benchmark as cells inner join dim_board using (board)",
+    "int_fair_avg": "select board, entry_id, fair_avg, fair_low, fair_high, n_estimated, fair_group from mart_bracket",
+}
 
 
 def run_steps(db: Database, steps: Sequence[Step], progress: Progress = SILENT) -> None:
@@ -36,36 +44,24 @@ def run_steps(db: Database, steps: Sequence[Step], progress: Progress = SILENT) 
                 own.connection.interrupt()
 
 
-def _for_boards(steps: Sequence[Step], boards: Sequence[str]) -> list[Step]:
-    """The same steps, with no scores on any other board."""
-
-    wanted = {
-        "int_board_benchmark": "list_contains($1, board)",
-    }
-
-    def narrowed(name: str, db: Database) -> None:
-        db.run(name)
-        db.rows(f"delete from {name} where not ({wanted[name]})", boards)
-
-    return [
-        Step(step.makes, step.reads | {"dim_board"}, functools.partial(narrowed, step.makes[0]))
-        if step.makes[0] in wanted
-        else step
-        for step in steps
-    ]
+def run_only(db: Database, tables: Collection[str], progress: Progress) -> None:
+    """The H-Score isn't worked out just to say that there is none."""
+    given = [] if "mart_hscore" in tables else ["int_hscore_problem"]
+    db.store("int_hscore_problem", Problem)
+    run_steps(db, steps_for(["int_rank", *tables], given), progress)
 
 
-def steps_in_passing(tables: Collection[str], boards: Sequence[str]) -> list[Step]:
-    """The steps for these tables and boards alone. The H-Score isn't worked out just to say that there is none."""
-    if "mart_hscore" in tables:
-        steps = steps_for(tables)
-    else:
-        none = Step(("int_hscore_problem",), frozenset(), lambda db: db.store("int_hscore_problem", Problem))
-        steps = [none, *steps_for(tables, given=none.makes)]
-    return _for_boards(steps, boards) if boards else steps
-
-
-def rerun(db: Database, tables: Collection[str], given: Collection[str] = ()) -> None:
-    """Makes tables again over finished marts, from the published tables and the `given` stand-ins for others."""
-    for step in steps_for(tables, given={*PUBLISHED, *given}):
+def run_again(db: Database, tables: Collection[str], changed: Collection[str]) -> None:
+    """Brings tables up to date over finished marts, once these tables or columns of the request have changed."""
+    present = set(db.values("select table_name from information_schema.tables"))
+    for name in _KEPT.keys() - present:
+        if present.issuperset(re.findall(r"(?:from|join) (\w+)", _KEPT[name])):
+            db.create(name, _KEPT[name], as_view=True)
+            present.add(name)
+    stale = set(changed)
+    for step in steps_for(tables):
+        stale.update(step.makes if step.reads & stale else ())
+    fresh = (present - stale).union(changed, (f"request.{name}" for name in db.request._fields))
+    db.load_request()
+    for step in steps_for([name for name in tables if name not in fresh], fresh):
         step.run(db)

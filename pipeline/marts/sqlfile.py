@@ -22,6 +22,8 @@ from pipeline.core import resources
 from pipeline.core.names import OTHER_TOOLS
 from pipeline.stats.significance import Z
 
+_READ = r"\b(?:int_|dim_|fct_|mart_|stg_|ref_|request\.)\w+"  # a table, or a column of the request
+
 
 class SqlFile(NamedTuple):
     name: str
@@ -39,7 +41,7 @@ class SqlFile(NamedTuple):
 
     @property
     def reads(self) -> frozenset[str]:
-        return self.needs.union(re.findall(r"\b(?:int|dim|fct|mart|stg|ref)_\w+", re.sub(r"--.*", "", self.select)))
+        return self.needs.union(re.findall(_READ, re.sub(r"--.*", "", self.select)))
 
 
 @functools.cache

@@ -7,6 +7,7 @@ import functools
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from pipeline.core.request import Request
 from pipeline.marts import sqlfile
 from pipeline.marts.database import INPUTS, Database
 from pipeline.marts.factors.describe import describe_files
@@ -28,6 +29,7 @@ def _python(run: Callable[[Database], None], reads: str, makes: str) -> Step:
 
 
 _STEPS = (
+    Step(tuple(f"request.{name}" for name in Request._fields), frozenset(), Database.load_request),
     *(Step((name,), frozenset(), functools.partial(Database.load, name=name)) for name in INPUTS),
     *(
         Step((name,), sqlfile.load(name).reads, functools.partial(Database.run, name=name))
@@ -38,10 +40,14 @@ _STEPS = (
     _python(
         describe_files,
         reads="int_submitted stg_submission stg_run stg_log stg_measurement stg_reported ref_arguments ref_models "
-        "ref_prices",
+        "ref_prices request.tools request.split_by request.paths request.folders request.sides",
         makes="int_owner int_factor int_model_name int_option_problem",
     ),
-    _python(check_commands, reads="ref_arguments " + " ".join(sqlfile.load("command_inputs").reads), makes="int_command int_command_problem"),
+    _python(
+        check_commands,
+        reads="ref_arguments " + " ".join(sqlfile.load("command_inputs").reads),
+        makes="int_command int_command_problem",
+    ),
     _python(estimate_missing, reads="int_fair_input", makes="int_fair_benchmark int_fair_entry int_fair_cell"),
     _python(
         find_top_three,
@@ -51,7 +57,7 @@ _STEPS = (
     _python(reconstruct, reads="int_metabench_source", makes="int_metabench"),
 )
 STEP_OF = {name: step for step in _STEPS for name in step.makes}
-PUBLISHED = tuple(name for name in STEP_OF if not name.startswith("int_") and name not in INPUTS)
+PUBLISHED = tuple(name for name in STEP_OF if name in sqlfile.paths() and not name.startswith("int_"))
 
 
 def scoring_tables() -> list[str]:

@@ -1,9 +1,9 @@
 """A build's problems, in a few lines or in full."""
 
-from pipeline.analyse.loose import Opened
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.query import SEVERITIES, count_problems, first_problems, is_stray
 from pipeline.analyse.table import Record
+from pipeline.core.errors import did_you_mean
 from pipeline.present.screen import wrap
 from pipeline.present.words import plural, some
 
@@ -60,6 +60,11 @@ def _n_lines(texts: list[str]) -> int:
     return sum(text.count("\n") + 1 for text in texts)
 
 
-def unused_option_notes(found: Opened) -> list[str]:
-    globs = [f"--exclude {glob} matches nothing." for glob in found.unused_globs]
-    return globs + [f"--floor {name} is no task of these results.{hint}" for name, hint in found.unused_floors]
+def unused_option_notes(marts: Marts) -> list[str]:
+    if not marts.inputs:
+        return []
+    notes = [f"--exclude {glob} matches nothing." for glob in marts.inputs.unused_globs]
+    floors = [floor.benchmark for floor in marts.inputs.request.floors]
+    scored = marts.values("select distinct benchmark from fct_score") if floors else []
+    unused = (name for name in floors if name not in scored)
+    return notes + [f"--floor {name} is no task of these results.{did_you_mean(name, scored)}" for name in unused]

@@ -12,20 +12,23 @@ from pipeline.core.scratch import scratch
 from pipeline.core.workspace import CALIBRATION, REFERENCE_TABLES, Workspace, table_of
 from pipeline.stage import cache
 from pipeline.stage.companions import with_companions
+from pipeline.stage.loose import files_of, folder_names, without
 from pipeline.stage.published import VOCABULARY_TABLES, with_settings
 from pipeline.stage.scan import RawFile, digest, scan
 
 
 class Inputs:
-    """The files to build from, with the reference tables of `workspace` or else the packaged ones."""
+    """The files to build from, and what is asked of them. `files` stand in for the workspace's own."""
 
-    def __init__(self, workspace: Workspace | None, files: list[RawFile]) -> None:
+    def __init__(self, workspace: Workspace, files: list[RawFile] | None = None) -> None:
         def find(name: str) -> RawFile:
-            path = workspace.reference(name) if workspace else resources.REFERENCE / name
-            if path.is_dir():
+            if (path := workspace.reference(name)).is_dir():
                 raise ReferenceDataError(f"{path} is a folder, but should be a file.")
             return next(scan(str(path.absolute()), f"reference/{name}"))
 
+        files, self.unused_globs = without(files_of(workspace) if files is None else files, workspace.exclude)
+        folders = folder_names(workspace.paths, files) if workspace.request.paths else ()
+        self.workspace, self.request = workspace, workspace.request._replace(folders=folders)
         self.reference = [find(name) for name in REFERENCE_TABLES]
         self.calibration = find(CALIBRATION)
         known = {file.name for file in (*self.reference, self.calibration)}
@@ -35,7 +38,8 @@ class Inputs:
     def fingerprint(self, *options: object) -> str:
         code = cache.code_version(resources.PACKAGE, resources.SQL)
         code += digest(resources.CATALOG.read_bytes())
-        return digest(code, options, " ".join(file.stamp for file in (*self.reference, self.calibration, *self.files)))
+        stamps = " ".join(file.stamp for file in (*self.reference, self.calibration, *self.files))
+        return digest(code, options, self.request, stamps)
 
 
 def stage_inputs(

@@ -8,14 +8,37 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.core import text
-from pipeline.core.errors import BadFile
+from pipeline.core.errors import BadFile, NotFoundError
 from pipeline.core.names import HELM_FILES, is_excluded
+from pipeline.core.output import MANIFEST, listed
 from pipeline.core.scratch import private_scratch
 from pipeline.core.secrets import redact_path
 from pipeline.core.workspace import Workspace
 from pipeline.read import submission
 from pipeline.read.lm_eval.paths import name_stamp
 from pipeline.stage.scan import RawFile, scan, scan_workspace, set_aside
+
+
+def files_of(workspace: Workspace) -> list[RawFile]:
+    for path in workspace.paths:
+        if not path.exists():
+            raise NotFoundError(f"{path} does not exist.")
+    raw = workspace.require_raw() if workspace.has_root else workspace.raw
+    return _without_ours(loose_files(workspace.paths)) if workspace.paths else scan_workspace(raw)
+
+
+def _without_ours(files: list[RawFile]) -> list[RawFile]:
+    """Marts or a site may have been written among the results."""
+    folders = [Path(file.path).parent for file in files if file.path.endswith(MANIFEST)]
+    ours = {str(folder / name) for folder in folders for name in (MANIFEST, *(listed(folder) or ()))}
+    return [file for file in files if file.path not in ours]
+
+
+def folder_names(paths: Sequence[Path], files: list[RawFile]) -> list[str]:
+    """How the files' names start, for each folder that was given."""
+    tops = [Path(os.path.abspath(path if path.is_dir() else path.parent)) for path in paths]
+    below = ((f.name, Path(f.path).relative_to(top)) for f in files for top in tops if Path(f.path).is_relative_to(top))
+    return sorted({name.removesuffix(f"/{path.as_posix()}") for name, path in below}) or ["runs"]
 
 
 def loose_files(paths: Sequence[Path]) -> list[RawFile]:
@@ -75,7 +98,7 @@ def _without_scores(path: Path, copy: Path) -> Path:
     import tomli_w
 
     try:
-        written, scores = submission.parse(text.decode(path.read_bytes()))
+        written, scores = submission.parse(text.text_at(path))
     except (BadFile, OSError, RecursionError):
         return path  # staging says what is wrong with it
     if not scores:

@@ -3,12 +3,13 @@
 -- key: task
 with named as (
     select letters(unversioned(task)) as name from dim_spelling
-    union select letters(benchmark) from ref_chance_floors
+    union select letters(benchmark) from int_listed_floor
     union select letters(benchmark) from int_listed_recipe
     union select unnest([letters(benchmark), variant]) from (select distinct benchmark, variant from stg_reported)
 ),
 
 tasks as (select task, parent from ref_catalog where letters(task) in (from named))
 
-from ref_catalog
+select listed.* replace (lenient_if(request.is_lenient, filter) as filter)
+from ref_catalog as listed, request
 where task in (select unnest([task, parent]) from tasks)

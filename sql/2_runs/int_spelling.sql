@@ -68,11 +68,11 @@ select
     (own.is_main and own.is_share) is true as may_stand_in,
     if(renamed.metric = 'bypass', 999, known.placeholder) as placeholder,  -- bypass is what --predict_only writes
     (select max(min_version) from ref_tasks where lower(written_task) glob ref_tasks.task) as min_version,
-    task in (select benchmark from ref_chance_floors where chance >= 20)
+    task in (select benchmark from int_listed_floor where chance >= 20)
         or coalesce(has_catalog and listed_chance >= 20, false) as has_high_floor,
     -- A task that no general recipe uses is an extra benchmark. So is a subtask that someone has given a floor.
     not is_benchmark as may_be_extra,
-    task in (select benchmark from ref_chance_floors) as has_floor,
+    task in (select benchmark from int_listed_floor) as has_floor,
     known.is_general is true as is_in_general_recipe,
     known.is_member is not false as may_be_member,
     coalesce(if(known.is_general, known.benchmark, null), lower(root)) as part_of,

@@ -30,7 +30,7 @@ with named as (
         held_back is not distinct from 'repeated_name' as is_repeated,
         -- acc beside acc_norm is another measurement, not a disagreement.
         if(cells.metric in ('acc', 'acc_norm'), nullif(cells.metric, protocol.metric), null) as other_metric
-    from stg_reported as cells
+    from (select stg_reported.* from stg_reported, request where request.tools = [] or tool in request.tools) as cells
     inner join int_model_name as names on names.name = cells.model
     left join (
         select benchmark, arg_min(metric, (not is_general, line)) as metric from int_listed_recipe group by benchmark

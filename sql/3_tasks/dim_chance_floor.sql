@@ -6,7 +6,7 @@
 -- floor_source: chance_floors.csv, catalog, or for a task that nobody has listed: samples, configs, members or assumed.
 with settled as (  -- by the other sets of every board that lists the catalogue
     select benchmark
-    from ref_chance_floors
+    from int_listed_floor
     inner join dim_board on takes_catalog and list_contains(floor_set_list, floor_set)
     group by benchmark
     having count(distinct board) = (select count(*) from dim_board where takes_catalog)
@@ -23,7 +23,7 @@ catalogued as (
 
 floors as (
     select floor_set, benchmark, chance, basis, category, line, 'chance_floors.csv' as floor_source
-    from ref_chance_floors
+    from int_listed_floor
     union all
     select 'catalog', benchmark, chance, basis, category, null, evidence
     from (from catalogued qualify row_number() over (partition by benchmark order by recipe_no) = 1)

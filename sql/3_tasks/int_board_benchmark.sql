@@ -40,7 +40,10 @@ shown as (
             and benchmark in (select benchmark from int_protocol where floor_set = 'catalog'), 'catalog', recipe_from)
             as recipe_set
     from (from floors union all by name from extras)
-    inner join (select board, takes_catalog from dim_board) using (board)
+    inner join (
+        select dim_board.board, takes_catalog from dim_board, request
+        where request.boards = [] or dim_board.board in request.boards
+    ) using (board)
     where coalesce(floor_set, 'catalog') <> 'catalog' or not takes_catalog
         or (board, benchmark) not in (select (board, benchmark) from taken)
     qualify row_number() over (partition by board, benchmark order by set_no nulls last) = 1

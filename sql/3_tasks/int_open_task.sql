@@ -36,7 +36,7 @@ names as (
 ),
 
 own_floors as (
-    select benchmark from ref_chance_floors as floors
+    select benchmark from int_listed_floor as floors
     anti join int_listed_recipe as recipes
         on recipes.benchmark = floors.benchmark and (is_general or recipes.floor_set = floors.floor_set)
 ),

@@ -29,6 +29,9 @@ recipes as (
         exists (from ref_tasks where allows_chat_template and listed.task glob ref_tasks.task) as allows_chat_template
     from listed
     left join (select metric, kind from ref_metrics) using (metric)
+    where is_general_set(floor_set) or floor_set in (
+        select unnest(floor_set_list) from dim_board, request where dim_board.board in request.boards
+    ) or (select request.boards = [] from request)
 ),
 
 lines as (

@@ -9,13 +9,12 @@ with parts as (
         exact_sum(if(counted, normalized, null)) / n_counted as mean,
         error_of_mean(if(counted, normalized_stderr, null), n_counted) as error
     from int_counted
-    inner join dim_board using (board)
+    inner join (select board, averaged_over from dim_board) using (board)
     group by board, entry_id, min_benchmarks, averaged_part(averaged_over, category)
 )
 
 select
-    board,
-    entry_id,
+    board, entry_id, min_benchmarks,
     sum(n_counted)::bigint as n_benchmarks,
     sum(n_reproducible)::bigint as n_reproducible,
     bool_or(has_unreproducible_run) as has_unreproducible_run,

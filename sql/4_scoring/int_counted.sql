@@ -1,13 +1,12 @@
 -- One row per board, entry and benchmark: the chosen score off its chance floor, and whether it counts.
 with chosen as (
     select
-        board, entry_id, scores.benchmark, scores.floor_set, preference, run_id, part_of, unit, score, stderr_used,
-        own_normalized, own_stderr, is_complete, is_reproducible, chance, clamp, category, is_falling,
-        counts_only_alone, needs_command, min_benchmarks, is_contradicted
+        shown.*, entry_id, floor_set, preference, run_id, part_of, unit, score, stderr_used, own_normalized, own_stderr,
+        is_complete, is_reproducible, is_contradicted
     from int_choice as scores
-    inner join int_board_benchmark as shown on recipe_set = scores.floor_set and shown.benchmark = scores.benchmark
-    inner join dim_board using (board)
+    inner join int_column as shown on recipe_set = floor_set and shown.benchmark = scores.benchmark
     where if(fixed_shots is null, is_chosen, n_shot = fixed_shots) and if(run_id is null, takes_reported, takes_runs)
+        and entry_id not in (select unnest(request.left_out) from request)
     qualify row_number() over (partition by board, entry_id, scores.benchmark order by preference) = 1
 ),
 
@@ -46,9 +45,9 @@ judged as (
 )
 
 select
-    board, entry_id, benchmark, floor_set, preference, run_id, chance, category, is_reproducible,
+    board, entry_id, benchmark, floor_set, preference, run_id, chance, category, is_reproducible, min_benchmarks,
     normalized_score(own_normalized, unit, score, chance, clamp) as normalized,
     normalized_error(own_stderr, unit, stderr_used, chance) as normalized_stderr,
     coalesce(uncountable, if(is_strict and not is_reproducible, 'not_reproducible', null)) as reason_code,
-    reason_code is null as counted
+    reason_code is null and may_count as counted
 from judged

@@ -16,7 +16,8 @@ select
 from (
     select hash(t) as row_hash from stg_measurement as t
     union all select hash(t) from stg_run as t
-    union all select hash(run_id, entry_id) from dim_run  -- which the options of `rank` may change
+    union all select hash(run_id, entry_id) from dim_run  -- which options may change
+    union all select hash(request.floors, request.is_lenient) from request
     union all select hash(t) from stg_submission as t
     union all select hash(t) from stg_item_total as t
     union all select hash(t) from stg_log as t

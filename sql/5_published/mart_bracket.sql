@@ -47,7 +47,6 @@ with entries as (
             else 'shares no counted benchmark with another entry that has an average'
         end as fair_reason
     from int_rank
-    inner join dim_board using (board)
     inner join dim_entry using (entry_id)
     inner join int_flag using (board, entry_id)
     left join (select run_id, fault_codes, not_reproducible from dim_run) as runs on runs.run_id = faulty_run_id

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from pipeline.core.request import Request
 from pipeline.marts import sqlfile
 from pipeline.marts.database import open_database
 from pipeline.marts.run import run_steps
@@ -14,7 +15,7 @@ from pipeline.marts.steps import steps_for
 @pytest.fixture(scope="session")
 def empty_marts(tmp_path_factory):
     """Every table with its columns, and no rows."""
-    with open_database([], Path(), tmp_path_factory.mktemp("spill")) as db:
+    with open_database([], Path(), tmp_path_factory.mktemp("spill"), Request()) as db:
         run_steps(db, steps_for(["int_rank", "int_conflict", "int_entry"]))
         yield db
 

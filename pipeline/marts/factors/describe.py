@@ -60,7 +60,7 @@ class ModelName(Row):
 
 
 def describe_files(db: Database) -> None:
-    files = [File(*row) for row in db.rows(_FILES, list(db.overrides.tools))]
+    files = [File(*row) for row in db.rows(_FILES, list(db.request.tools))]
     problems = _pick(db, files)
     path_names.lengthen_guesses(db, files)
     own = {file.model for file in files if file.model_source == "file"}
@@ -69,9 +69,9 @@ def describe_files(db: Database) -> None:
     models = {file: names.resolve(file.name)[0].lower() for file in files}
     path_names.add_places(db, models)
     variants.add_arguments(models, ArgumentRules(db))
-    if db.naming.sides:
+    if db.request.sides:
         variants.add_sides(
-            {f: ((row := _owner(f, names)).model.lower(), row.checkpoint) for f in files}, db.naming.sides
+            {f: ((row := _owner(f, names)).model.lower(), row.checkpoint) for f in files}, db.request.sides
         )
     owners = {file: _owner(file, names) for file in files}
     _join_revisions(owners)
@@ -90,13 +90,13 @@ def describe_files(db: Database) -> None:
 
 
 def _pick(db: Database, files: list[File]) -> list[Problem]:
-    submissions, asked = Submissions(db), {(key, _OPTIONS) for key in db.naming.split_by if files}
+    submissions, asked = Submissions(db), {(key, _OPTIONS) for key in db.request.split_by if files}
     problems: list[Problem] = []
     for file in files:
-        pick(file, db.naming, above := submissions.above(file.source_file), problems)
+        pick(file, db.request, above := submissions.above(file.source_file), problems)
         splitting = nearest(above, "split_by")
-        keys = [key for key in splitting.get("split_by", ()) if key not in db.naming.split_by]
-        file.split_by = [*db.naming.split_by, *keys]
+        keys = [key for key in splitting.get("split_by", ()) if key not in db.request.split_by]
+        file.split_by = [*db.request.split_by, *keys]
         asked.update((key, splitting["source_file"]) for key in keys)
     return [*problems, *variants.unknown_keys(files, asked)]
 

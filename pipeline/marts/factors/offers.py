@@ -2,11 +2,12 @@
 
 import datetime as dt
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pipeline.core.naming import Naming, PathPattern, path_below
+from pipeline.core.naming import PathPattern, path_below
+from pipeline.core.request import Request
 from pipeline.read.lm_eval.paths import checkpoint_in
 from pipeline.schema.staged import Problem
 
@@ -49,8 +50,8 @@ class File:
         return [factor.label for factor in self.factors if factor.label]
 
 
-def pick(file: File, naming: Naming, submissions: list[dict[str, Any]], problems: list[Problem]) -> None:
-    for factor, value, source in _offers(file, naming, submissions, problems):
+def pick(file: File, request: Request, submissions: list[dict[str, Any]], problems: list[Problem]) -> None:
+    for factor, value, source in _offers(file, request, submissions, problems):
         if value and factor not in file.picked:
             file.picked[factor] = Factor(factor, value, source)
     if variant := file.picked.get("variant"):
@@ -58,18 +59,18 @@ def pick(file: File, naming: Naming, submissions: list[dict[str, Any]], problems
 
 
 def _offers(
-    file: File, naming: Naming, submissions: list[dict[str, Any]], problems: list[Problem]
+    file: File, request: Request, submissions: list[dict[str, Any]], problems: list[Problem]
 ) -> Iterator[tuple[str, str | None, str]]:
     """In order of precedence. The nearest submission comes first, and only the first pattern is tried."""
 
-    def matched(pattern: str, folders: tuple[str, ...]) -> list[tuple[str, str, str]]:
+    def matched(pattern: str, folders: Iterable[str]) -> list[tuple[str, str, str]]:
         if (fields := _pattern(pattern).match(below := path_below(file.source_file, folders))) is None:
             message = f"{below} doesn't match the paths pattern {pattern}, so the pattern doesn't name it."
             problems.append(Problem(file.source_file, "warning", "unmatched_path", message))
         return [(factor, value, "paths") for factor, value in (fields or {}).items()]
 
-    if pattern := naming.paths:
-        yield from matched(pattern, naming.folders)
+    if pattern := request.paths:
+        yield from matched(pattern, request.folders)
     for submission in submissions:
         if not pattern and submission["paths"]:
             yield from matched(pattern := submission["paths"], (submission["folder"],))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from pipeline.core.errors import did_you_mean
 from pipeline.core.names import HARNESS
-from pipeline.core.naming import Side
+from pipeline.core.request import Side
 from pipeline.marts.factors.arguments import ArgumentRules
 from pipeline.marts.factors.offers import Factor, File
 from pipeline.schema.staged import Problem
@@ -59,7 +59,8 @@ def _is_given(file: File) -> bool:
 
 def add_sides(rows: dict[File, object], sides: Iterable[Side]) -> None:
     """Where a path that is compared would share a row with other files, each path's label tells them apart."""
-    side_of, sides_in = {name: side for side in sides for name in side.files}, defaultdict(set)
+    side_of = {name: side._replace(files=()) for side in sides for name in side.files}
+    sides_in = defaultdict(set)
     for file, row in rows.items():
         sides_in[row].add(side_of.get(file.source_file))
     for file, row in rows.items():

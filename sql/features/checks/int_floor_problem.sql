@@ -114,8 +114,8 @@ floorless as (
         format('line {}: {} is not in the set {} of chance_floors.csv, so its recipe counts for nothing. Add it there, '
             || 'or spell the two alike.', min(line), benchmark, floor_set)
     from int_listed_recipe
-    anti join ref_chance_floors using (floor_set, benchmark)
-    where not is_general and floor_set in (select floor_set from ref_chance_floors)
+    anti join int_listed_floor using (floor_set, benchmark)
+    where not is_general and floor_set in (select floor_set from int_listed_floor)
     group by source_file, floor_set, benchmark
 )
 

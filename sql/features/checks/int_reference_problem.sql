@@ -4,14 +4,14 @@ with fractions as (
         format('line {}: the floor of {} is {} percent. If a fraction is meant, write {:g}.', line, benchmark,
             chance, 100 * chance)
             as message
-    from ref_chance_floors
+    from int_listed_floor
     where chance > 0 and chance < 1
 ),
 
 unused_sets as (
     select source_file, 'info', 'unused_floor_set',
         format('line {}: no board uses the floor set {}. Add it to a board''s floor_sets.', min(line), floor_set)
-    from ref_chance_floors
+    from int_listed_floor
     where floor_set not in (select unnest(floor_set_list) from dim_board)
     group by source_file, floor_set
 ),
@@ -39,7 +39,7 @@ partial_records as (
     select source_file, 'warning', 'partial_record',
         format('has {} on only some of its items, and such scores are on no board.', arg_min(benchmark, position))
     from stg_reported
-    where falls_short(n_scored, n_items)
+    where falls_short(n_scored, n_items) and source_file in (select source_file from mart_reported)
     group by source_file
 ),
 

@@ -19,7 +19,8 @@ select
     if('variant' in protocol_codes, label, null) as variant,
     reason_code is not distinct from 'subtask' or (not is_whole and has_group is true) as is_subtask,
     normalized is not null and not lower_is_better and not is_subtask
-        and coalesce(reason_code not in ('not_reproducible', 'contradicted'), true) as can_count,
+        and coalesce(reason_code not in ('not_reproducible', 'contradicted'), true)
+        and (avg_of = [] or scores.benchmark in avg_of) as can_count,
     averaged_part(averaged_over, category) as part
 from fct_score as scores
 inner join cells using (entry_id, benchmark)
@@ -28,6 +29,7 @@ inner join dim_board_benchmark as shown using (board, benchmark)
 inner join dim_board using (board)
 inner join (select benchmark, name, lower_is_better from dim_benchmark) using (benchmark)
 left join (select run_id, item_limit, tool_version, harness_commit from dim_run) using (run_id)
+cross join (select request.avg_of, request.studied_shots from request)
 where scores.floor_set = recipe_set and not is_in_mean and if(run_id is null, takes_reported, takes_runs)
-    and (fixed_shots is null or n_shot = fixed_shots)
+    and (fixed_shots is null or n_shot = fixed_shots) and (studied_shots is null or n_shot = studied_shots)
     and raw_score(scores.score, own_normalized, chance) is not null

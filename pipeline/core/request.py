@@ -1,0 +1,90 @@
+"""All that options ask of the steps. They read it as the one-row table `request`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from pipeline.core import values
+from pipeline.core.errors import FloorboardError, did_you_mean
+from pipeline.core.names import HARNESS, TOOLS
+from pipeline.core.naming import PathPattern, split_keys
+
+
+class Floor(NamedTuple):
+    benchmark: str
+    chance: float
+
+
+class Side(NamedTuple):
+    """A path that was given to a comparison."""
+
+    label: str
+    files: Sequence[str]
+    is_compared: bool  # so that its runs may share no row with other files
+
+
+class Request(NamedTuple):
+    # How files are read and scored
+    tools: Sequence[str] = ()  # or all of them
+    split_by: Sequence[str] = ()
+    paths: str | None = None
+    folders: Sequence[str] = ()  # those below which `paths` is matched
+    sides: Sequence[Side] = ()
+    floors: Sequence[Floor] = ()
+    is_lenient: bool = False
+    boards: Sequence[str] = ()  # those to score, or all of them
+    # How a board is ranked again
+    board: str | None = None
+    shots: int | None = None
+    benchmarks: Sequence[str] = ()  # a row needs each of these that has a floor, and no other is shown
+    sole_benchmark: str | None = None  # the others are shown, and don't count
+    left_out: Sequence[str] = ()  # entries
+    folded: Sequence[str] = ()  # entries that take no rank, though estimates still learn from them
+    # What curves and comparisons take
+    studied_board: str | None = None
+    studied: Sequence[str] | None = None  # entries, or else those on a curve
+    studied_shots: int | None = None
+    avg_of: Sequence[str] = ()
+    tokens_per_step: int | None = None
+
+
+def request_of(
+    split_by: Iterable[str] = (), paths: str | None = None, floors: Mapping[str, str | float] | None = None,
+    lenient: bool = False, tool: Iterable[str] = (),
+) -> Request:  # fmt: skip
+    """From the options of `rank`, as they were typed."""
+    if paths is not None:
+        try:
+            PathPattern(paths)
+        except ValueError as error:
+            raise FloorboardError(f"the paths pattern is {paths}, {error}.") from None
+    given = tuple(map(Floor._make, _floors(floors or {}).items()))
+    return Request(_tools(tool), tuple(split_keys(split_by)), paths, floors=given, is_lenient=lenient)
+
+
+def _tools(names: Iterable[str]) -> tuple[str, ...]:
+    spellings = {"harness": HARNESS, "inspect_ai": "inspect"} | {
+        values.slug(name): tool for tool, name in TOOLS.items()
+    }
+    tools = tuple(dict.fromkeys(spellings.get(values.slug(name), values.slug(name)) for name in names))
+    for tool in tools:
+        if tool not in TOOLS:
+            raise FloorboardError(f"the tool is {tool}, expected one of {', '.join(TOOLS)}.{did_you_mean(tool, TOOLS)}")
+    return tools
+
+
+def _floors(floors: Mapping[str, str | float]) -> dict[str, float]:
+    """Each is in percent, as a number or as typed."""
+    checked = {}
+    for name, given in floors.items():
+        try:
+            chance = values.number(str(given))
+        except ValueError:
+            chance = -1
+        if not values.tidy(name) or not 0 <= chance < 100:
+            raise FloorboardError(f"the floor {name}={given} should be TASK=PERCENT, below 100, such as my_task=25.")
+        if 0 < chance < 1 and "%" not in str(given):
+            raise FloorboardError(
+                f"the floor {name}={given} could be a fraction or a percentage. Write {100 * chance:g} or {chance:g}%."
+            )
+        checked[values.tidy(name).lower()] = chance
+    return checked

@@ -1,0 +1,17 @@
+-- One row per board and benchmark that it may show, with the board's rules, as the request has changed them.
+--
+-- may_count: Whether its scores may be in an average.
+select
+    shown.board, benchmark, recipe_set, chance, clamp, category, is_falling, needs_command, takes_runs, takes_reported,
+    counts_only_alone and request.benchmarks = [] as counts_only_alone,
+    coalesce(request.shots, fixed_shots) as fixed_shots,
+    coalesce(benchmark = request.sole_benchmark, true) as may_count,
+    case
+        when request.sole_benchmark is not null then 1
+        when request.benchmarks <> [] then count(chance) over (partition by shown.board)
+        else min_benchmarks
+    end as min_benchmarks
+from int_board_benchmark as shown
+inner join dim_board using (board)
+cross join request
+where coalesce(shown.board = request.board, true) and (request.benchmarks = [] or benchmark in request.benchmarks)
