@@ -1,5 +1,6 @@
 """Bytes to text: compression, encodings, and the limits that keep a bad file from exhausting memory."""
 
+import codecs
 import contextlib
 import gzip
 import io
@@ -7,6 +8,7 @@ import re
 import tomllib
 import zlib
 from collections.abc import Iterator
+from pathlib import Path
 from typing import IO, Any, cast
 
 from pipeline.core.errors import BadFile
@@ -15,6 +17,7 @@ from pipeline.core.secrets import redact
 MAX_FILE_BYTES = 128 * 2**20  # after decompression; samples logs are streamed and have no such limit
 MAX_SETTINGS_BYTES = 2**20
 MAX_LINE_BYTES = 32 * 2**20
+_ENOUGH = 2**20  # bytes, to tell an encoding by
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
@@ -32,8 +35,8 @@ def open_bytes(path: str) -> Iterator[IO[bytes]]:
         raise BadFile("damaged_gzip", f"the gzip data is damaged ({error}). Copy the file again.") from error
 
 
-def read_all(file: IO[bytes], head: bytes = b"", limit: int = MAX_FILE_BYTES) -> bytes:
-    chunks, size = [head], len(head)
+def read_all(file: IO[bytes], limit: int = MAX_FILE_BYTES) -> bytes:
+    chunks, size = [], 0
     while size <= limit and (chunk := file.read(2**17)):
         chunks.append(chunk)
         size += len(chunk)
@@ -45,16 +48,42 @@ def read_all(file: IO[bytes], head: bytes = b"", limit: int = MAX_FILE_BYTES) ->
     return b"".join(chunks)
 
 
-def encoding_of(data: bytes) -> str:
+def open_text(file: IO[bytes]) -> io.BufferedReader:
+    """A file's text from its start, as UTF-8. It stays bytes, which a JSON decoder reads much faster."""
     # Not charset-normalizer: it takes a short table's ± for two characters, and gives up on a log with a torn one.
     import chardet
 
-    found = chardet.detect(data, include_encodings=_ENCODINGS, no_match_encoding="utf-8", max_bytes=MAX_FILE_BYTES)
-    return (found["encoding"] or "utf-8").lower()  # binary data has none
+    file.seek(0)
+    found = chardet.detect(
+        file.read(_ENOUGH), include_encodings=_ENCODINGS, no_match_encoding="utf-8", max_bytes=_ENOUGH
+    )
+    file.seek(0)
+    is_plain = found["encoding"] in ("ascii", "utf-8", None)  # binary data has none
+    return io.BufferedReader(cast(io.RawIOBase, file) if is_plain else _Recoded(file, str(found["encoding"])), 2**17)
 
 
-def decode(data: bytes) -> str:
-    return data.decode(encoding_of(data), errors="replace")
+class _Recoded(io.RawIOBase):
+    """codecs.EncodedFile would also end lines at U+2028, which a JSON record may hold."""
+
+    def __init__(self, file: IO[bytes], encoding: str) -> None:
+        self.file, self.decoder = file, codecs.getincrementaldecoder(encoding)("replace")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.decoder.decode(self.file.read(len(buffer) // 4)).encode()
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def read_text(file: IO[bytes], limit: int = MAX_FILE_BYTES) -> str:
+    return read_all(open_text(file), limit).decode(errors="replace")
+
+
+def text_at(path: str | Path) -> str:
+    with open_bytes(str(path)) as file:
+        return read_text(file)
 
 
 def split_lines(text: str) -> list[str]:

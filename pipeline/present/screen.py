@@ -1,17 +1,13 @@
 """Text on a terminal: its width, its colours, and columns that line up."""
 
-import io
+import itertools
 import shutil
 import textwrap
 from collections.abc import Sequence
 
 from rich.cells import cell_len
-from rich.console import Console
 from rich.style import Style
-from rich.table import Table
-from rich.text import Text
 
-_MOST_RICH_CELLS = 300
 _MOST_WRAPPED_CELLS = 3000
 
 
@@ -36,33 +32,35 @@ def wrap(text: str, indent: str = "", hang: str = "  ") -> str:
 
 
 def column_width(cells: Sequence[str]) -> int:
-    return max(map(len if "".join(cells).isascii() else cell_len, cells))
+    return max(map(_width, cells))
 
 
 def align(columns: Sequence[Sequence[str]], is_right: Sequence[bool], width: int | None = None) -> list[str]:
     """The lines of a table, from columns that start with their headers. Long text wraps to fit a `width`."""
     widths = list(map(column_width, columns))
-    is_too_wide = width and sum(widths) + 2 * (len(widths) - 1) > width
-    if sum(map(len, columns)) > (_MOST_WRAPPED_CELLS if is_too_wide else _MOST_RICH_CELLS):
-        return _padded(columns, is_right, widths)
-    while width and sum(widths) + 2 * (len(widths) - 1) > width and max(widths) > 24:
+    can_wrap = sum(map(len, columns)) <= _MOST_WRAPPED_CELLS
+    while can_wrap and width and sum(widths) + 2 * (len(widths) - 1) > width and max(widths) > 24:
         widths[widths.index(max(widths))] -= 1
-    table = Table.grid(padding=(0, 2, 0, 0))
-    for right, own_width in zip(is_right, widths, strict=True):
-        table.add_column(justify="right" if right else "left", width=own_width, overflow="fold")
     header, *rows = zip(*columns, strict=True)
-    for row in (header, ["─" * own_width for own_width in widths], *rows):
-        table.add_row(*map(Text, row))
-    out = io.StringIO()
-    Console(file=out, width=sum(widths) + 2 * len(widths), color_system=None, force_jupyter=False).print(table)
-    return [line.rstrip() for line in out.getvalue().splitlines()]
+    lines, pads = [], [str.rjust if right else str.ljust for right in is_right]
+    for row in (header, ["─" * own for own in widths], *rows):
+        for line in itertools.zip_longest(*map(_folded, row, widths), fillvalue=""):
+            cells = (
+                pad(cell, own + len(cell) - _width(cell)) for pad, cell, own in zip(pads, line, widths, strict=True)
+            )
+            lines.append("  ".join(cells).rstrip())
+    return lines
 
 
-def _padded(columns: Sequence[Sequence[str]], is_right: Sequence[bool], widths: list[int]) -> list[str]:
-    """The same without wrapping. rich takes a second for 5,000 cells, and a real board can have 100,000."""
-    padded = []
-    for column, right, width in zip(columns, is_right, widths, strict=True):
-        pad = str.rjust if right else str.ljust
-        cells = [pad(cell, width if cell.isascii() else width + len(cell) - cell_len(cell)) for cell in column]
-        padded.append([cells[0], "─" * width, *cells[1:]])
-    return ["  ".join(line).rstrip() for line in zip(*padded, strict=True)]
+def _width(cell: str) -> int:
+    return len(cell) if cell.isascii() else cell_len(cell)
+
+
+def _folded(cell: str, width: int) -> list[str]:
+    """rich only wraps, as its tables take a second for 5,000 cells and a real board can have 100,000."""
+    if _width(cell) <= width:
+        return [cell]
+    from rich.console import Console
+    from rich.text import Text
+
+    return [line.plain.rstrip() for line in Text(cell).wrap(Console(), width, overflow="fold")]

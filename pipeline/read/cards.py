@@ -6,14 +6,14 @@ from typing import IO, Any
 
 from pipeline.core import values
 from pipeline.core.errors import BadFile
-from pipeline.core.text import MAX_SETTINGS_BYTES, decode, read_all
+from pipeline.core.text import MAX_SETTINGS_BYTES, read_text
 from pipeline.read.front_matter import front_matter, parse_yaml
 from pipeline.read.rows import Rows
 from pipeline.schema.staged import Card
 
 
 def read_card(file: IO[bytes], rows: Rows) -> None:
-    page = rows.redacted(_page(decode(read_all(file, limit=MAX_SETTINGS_BYTES))))
+    page = rows.redacted(_page(read_text(file, MAX_SETTINGS_BYTES)))
     stem = rows.source_file.rpartition("/")[2].partition(".")[0]
 
     def get(path: str) -> Any:

@@ -1,5 +1,6 @@
 """An open file as readers look at it. Each view is made once, and only if a reader asks for it."""
 
+import io
 import json
 import re
 from collections.abc import Mapping
@@ -25,12 +26,13 @@ class Source:
         self.json_error: json.JSONDecodeError | None = None
 
     @cached_property
-    def head_encoding(self) -> str:
-        return text.encoding_of(self.head)
+    def stream(self) -> io.BufferedReader:
+        """Its text, for one reader to read through."""
+        return text.open_text(self.file)
 
     @cached_property
     def start(self) -> str:
-        return self.head.decode(self.head_encoding, errors="ignore").lstrip()
+        return self.stream.peek()[:4096].decode(errors="ignore").lstrip()
 
     @property
     def is_binary(self) -> bool:
@@ -42,11 +44,12 @@ class Source:
 
     @cached_property
     def data(self) -> bytes:
-        return text.read_all(self.file, self.head)
+        self.file.seek(0)
+        return text.read_all(self.file)
 
     @cached_property
     def text(self) -> str:
-        return "" if self.is_binary else text.decode(self.data)
+        return "" if self.is_binary else text.read_all(self.stream).decode(errors="replace")
 
     @cached_property
     def document(self) -> Any:

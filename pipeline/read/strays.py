@@ -1,6 +1,7 @@
 """Tells a broken result from the other files of a project, which may be empty, huge or not quite JSON."""
 
 import contextlib
+import io
 import os
 import re
 
@@ -109,4 +110,4 @@ def _start(path: str) -> str:
             with text.open_bytes(path) as file:
                 while len(start) < _ENOUGH_BYTES and (chunk := file.read(512)):
                     start += chunk
-    return text.decode(start)
+    return text.read_text(io.BytesIO(start))

@@ -6,7 +6,7 @@ from typing import Any
 from pipeline.core import values
 from pipeline.core.errors import did_you_mean
 from pipeline.core.naming import PathPattern, split_keys
-from pipeline.core.text import MAX_SETTINGS_BYTES, decode, parse_toml, read_all
+from pipeline.core.text import MAX_SETTINGS_BYTES, parse_toml, read_text
 from pipeline.read.lm_eval import paths
 from pipeline.read.rows import Rows
 from pipeline.read.source import Source
@@ -57,7 +57,7 @@ def take_globs(written: dict[str, Any]) -> list[str]:
 def read(source: Source, rows: Rows) -> bool:
     if source.name.lower() not in NAMES:
         return False
-    read_submission(decode(read_all(source.file, source.head, MAX_SETTINGS_BYTES)), rows)
+    read_submission(read_text(source.file, MAX_SETTINGS_BYTES), rows)
     return True
 
 

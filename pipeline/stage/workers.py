@@ -1,15 +1,13 @@
 """Where batches are staged: in this process, in local workers, or on a Dask cluster."""
 
 import contextlib
-import multiprocessing
 import os
-import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, as_completed
+from concurrent.futures import BrokenExecutor, as_completed
 from pathlib import Path
-from typing import Any, cast
 
 from pipeline.core.errors import FloorboardError
+from pipeline.core.pool import can_fork, worker_pool
 from pipeline.core.resources import n_cores
 from pipeline.stage.cache import Batch
 
@@ -25,8 +23,8 @@ class Stager(contextlib.ExitStack):
         is_large = sum(file.size for batch in batches for file in batch.files) > _WORTH_WORKERS_BYTES
         self.scheduler, self.pool = scheduler, None
         # A small build is mostly imports, which a new process can share with one worker.
-        if batches and not scheduler and n_cores() > 1 and (is_large or _can_fork()):
-            self.pool = self._start(min(n_cores(), len(batches), _MAX_WORKERS) if is_large else 1)
+        if batches and not scheduler and n_cores() > 1 and (is_large or can_fork()):
+            self.pool = self.enter_context(worker_pool(min(n_cores(), len(batches), _MAX_WORKERS) if is_large else 1))
 
     def stage_all(self, batches: list[Batch], meanwhile: Callable[[], object]) -> Iterator[Batch]:
         """Yields each batch as it is done. If local workers do the work, this process calls `meanwhile`."""
@@ -48,21 +46,6 @@ class Stager(contextlib.ExitStack):
         if self.scheduler and elsewhere:
             yield from _on_cluster(elsewhere, self.scheduler)
 
-    def _start(self, n_workers: int) -> Executor:
-        """Workers are killed at the end: their work is on disk or unwanted, and a polite exit is slow."""
-        options: dict[str, Any] = {"initializer": _start_worker, "initargs": (os.getpid(),)}
-        pool: Any
-        if _can_fork():
-            pool = ProcessPoolExecutor(n_workers, multiprocessing.get_context("fork"), **options)
-            self.callback(pool.shutdown, cancel_futures=True)
-            self.callback(_kill_children)
-        else:
-            import loky  # multiprocessing's other ways would run a user's script again in each worker
-
-            pool = loky.ProcessPoolExecutor(n_workers, **options)
-            self.callback(pool.shutdown, kill_workers=True)
-        return cast(Executor, pool)
-
 
 def _read_ahead(batch: Batch) -> Batch:
     """Parsing the reference files needs no polars, so it is done here while the workers import it."""
@@ -74,16 +57,6 @@ def _read_ahead(batch: Batch) -> Batch:
     return batch._replace(reference_rows=tuple(rows.tables for rows in read))
 
 
-def _kill_children() -> None:
-    for worker in multiprocessing.active_children():
-        worker.kill()
-
-
-def _can_fork() -> bool:
-    """A fork is the quickest start, but is safe only before any library has started threads."""
-    return sys.platform == "linux" and not sys.modules.keys() & {"duckdb", "numpy", "polars"}
-
-
 def stage(batch: Batch) -> None:
     from pipeline.stage.batch import stage_batch  # only a process that stages pays for polars and pandera
 
@@ -91,25 +64,6 @@ def stage(batch: Batch) -> None:
         folder = Path(batch.folder).parents[1]
         raise FloorboardError(f"a worker can't see {folder}. Mount the workspace at that path on every machine.")
     stage_batch(batch)
-
-
-def _start_worker(parent: int) -> None:
-    import gc
-    import signal
-    import threading
-    import time
-
-    def leave_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.1)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork has the parent's handler
-    threading.Thread(target=leave_with_parent, daemon=True).start()
-    os.environ.update(POLARS_MAX_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    sys.modules["hypothesis"] = None  # type: ignore[assignment]  # pandera imports it if it can, slowly and for nothing
-    gc.set_threshold(200_000)
 
 
 def _on_cluster(batches: list[Batch], address: str) -> Iterator[Batch]:

@@ -1,7 +1,6 @@
 """Copies harness output without its secrets. A file that has none is copied byte for byte."""
 
 import gzip
-import io
 import json
 import re
 import shutil
@@ -9,7 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pipeline.core import secrets, text
-from pipeline.read.source import Source
 
 # These hold a benchmark's own text, in which `password = …` is no secret. Only a token's shape counts there.
 _DATA_KEYS = ("results", "samples", "cache")
@@ -28,8 +26,7 @@ def copy_redacted(source: str, kind: str, target: Path) -> bool:
 
 
 def _write_run(source: str, kind: str, target: Path) -> bool:
-    with text.open_bytes(source) as file:
-        content = text.decode(text.read_all(file))
+    content = text.text_at(source)
     if kind == "results":
         data = json.loads(content)
         clean = {key: value if key in _DATA_KEYS else secrets.redact_data(value) for key, value in data.items()}
@@ -50,14 +47,8 @@ def _has_token(line: bytes) -> bool:
 
 
 def _lines(source: str) -> Iterator[bytes]:
-    """As bytes in which a token is plain to see, as it is not in UTF-16."""
     with text.open_bytes(source) as file:
-        encoding = Source(file, source).head_encoding
-        file.seek(0)
-        if encoding.startswith("utf-16"):
-            yield from map(str.encode, io.TextIOWrapper(file, encoding, errors="replace", newline="\n"))
-        else:
-            yield from file
+        yield from text.open_text(file)
 
 
 def _write_samples(source: str, target: Path) -> bool:

@@ -35,7 +35,7 @@ class _Description(NamedTuple):
     @classmethod
     def read(cls, path: Path) -> "_Description":
         try:
-            written, scores = submission.parse(text.decode(path.read_bytes()))
+            written, scores = submission.parse(text.text_at(path))
         except BadFile as error:
             raise FloorboardError(f"{redact_path(str(path))}: {error}") from None
         globs = submission.take_globs(written)

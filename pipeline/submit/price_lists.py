@@ -88,8 +88,7 @@ def _offers(data: Any) -> list[Offer]:
 
 def read_price_list(path: Path) -> list[Offer]:
     try:
-        with text.open_bytes(str(path)) as file:
-            offers = _offers(json.loads(text.decode(text.read_all(file))))
+        offers = _offers(json.loads(text.text_at(path)))
     except (BadFile, ValueError, AttributeError, RecursionError) as error:
         raise FloorboardError(f"{path} can't be read as JSON ({error}). Give the list as it was downloaded.") from None
     if not offers:

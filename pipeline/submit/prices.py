@@ -49,7 +49,7 @@ class _PriceFile:
         self.parts: list[Line | str] = []  # what is not a price stays as it was written
         self.lines: dict[tuple[str, str], Line] = {}
         names: list[str] = []
-        for number, cells, written in read_records(text.decode(path.read_bytes())):
+        for number, cells, written in read_records(text.text_at(path)):
             if not names and {"model", "provider"} <= set(column_names(Price, cells)):
                 names = column_names(Price, cells)
                 own = {place: name for place, name in enumerate(names) if name not in _COLUMNS}

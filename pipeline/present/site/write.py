@@ -1,11 +1,9 @@
 """Renders the site's pages into a folder."""
 
 import itertools
-import multiprocessing
 import os
 import shutil
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import jinja2
@@ -14,6 +12,7 @@ from pipeline.analyse.marts import Marts
 from pipeline.analyse.table import Record
 from pipeline.core.errors import FloorboardError
 from pipeline.core.output import DATABASE
+from pipeline.core.pool import worker_pool
 from pipeline.core.workspace import site_output
 from pipeline.present.records import web_link
 from pipeline.present.site.benchmarks import benchmark_pages
@@ -58,7 +57,7 @@ def _write_all(marts: Marts, folder: Path, repository: str | None) -> int:
     # needs the item files, which the copy of the database lacks.
     plain = [model for model in models if not model["baseline"]]
     first, *others = [plain[start : start + _MODELS_AT_ONCE] for start in range(0, len(plain) or 1, _MODELS_AT_ONCE)]
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    with worker_pool(1) as pool:
         elsewhere = [pool.submit(_write_models, folder, repository, others)] if others else []
         write_search(folder, models, benchmarks)
         write_compared(marts, folder, benchmarks)

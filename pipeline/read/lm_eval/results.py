@@ -33,16 +33,13 @@ def read_as_written(source: Source, rows: Rows) -> bool:
     try:
         file = _DECODER.decode(source.data)
     except (msgspec.DecodeError, UnicodeDecodeError):
-        try:
-            file = _envelope(json.loads(source.data))  # slower, but it takes NaN and any shape
-        except ValueError:
-            return False
+        return False  # the slower way takes NaN and any shape
     if type(file.results) is not dict or not (file.config or file.versions):
         return False
     if file.config_general is not None or "|" in "".join(file.results):
         return False  # it may be lighteval's
     is_usual = "limit" in as_dict(file.config) and not (file.limit or file.max_samples or file.args or file.metadata)
-    return _read(file, {"config": file.config} if is_usual else json.loads(source.data), rows)
+    return _read(file, {"config": file.config} if is_usual else as_dict(source.document), rows)
 
 
 def read(source: Source, rows: Rows) -> bool:

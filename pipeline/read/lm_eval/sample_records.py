@@ -1,8 +1,6 @@
 """The records of a samples log, one at a time, so that the log's size doesn't matter."""
 
-import codecs
 import functools
-import io
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -27,14 +25,7 @@ def damaged(line: int, cause: str) -> BadFile:
 
 
 def records(source: Source, wants_doc: bool) -> Records:
-    file, encoding = source.file, "utf-8" if source.head_encoding == "ascii" else source.head_encoding
-    file.seek(0)
-    if source.start.startswith("["):
-        return _array_records(file, encoding)
-    if encoding == "utf-8":
-        return _line_records(functools.partial(file.readline, MAX_LINE_BYTES), wants_doc)
-    text = io.TextIOWrapper(file, encoding, errors="replace", newline="\n")
-    return _line_records(lambda: text.readline(MAX_LINE_BYTES).encode(), wants_doc)
+    return _array_records(source.stream) if source.start.startswith("[") else _line_records(source.stream, wants_doc)
 
 
 @functools.lru_cache(maxsize=256)
@@ -57,10 +48,10 @@ def _decoder(keys: tuple[str, ...], wants_doc: bool) -> Callable[[bytes], Any]:
     ).decode
 
 
-def _line_records(read_line: Callable[[], bytes], wants_doc: bool) -> Records:
+def _line_records(file: IO[bytes], wants_doc: bool) -> Records:
     keys: tuple[str, ...] = ("doc_id",)
     decode, metrics, n_blank = _decoder(keys, wants_doc), _metric_keys(keys), 0
-    for number, line in enumerate(iter(read_line, b""), 1):
+    for number, line in enumerate(iter(functools.partial(file.readline, MAX_LINE_BYTES), b""), 1):
         try:
             record = dict(zip(keys, msgspec.structs.astuple(decode(line)), strict=False))
         except (msgspec.DecodeError, UnicodeDecodeError):
@@ -85,9 +76,9 @@ def _decode_slowly(line: bytes, number: int) -> dict[str, Any]:
     return record
 
 
-def _array_records(file: IO[bytes], encoding: str) -> Records:
+def _array_records(file: IO[bytes]) -> Records:
     """One indented JSON array, read through a window so that its size doesn't matter. ijson refuses NaN."""
-    decoder, utf = json.JSONDecoder(), codecs.getincrementaldecoder(encoding)("replace")
+    decoder = json.JSONDecoder()
     gap = re.compile(r"[\s,\[]*")
     window, position, line = "", 0, 1
     while True:
@@ -103,10 +94,10 @@ def _array_records(file: IO[bytes], encoding: str) -> Records:
         try:
             record, position = decoder.raw_decode(window, start)
         except json.JSONDecodeError:
-            more = file.read(2**20)
+            more = file.read(2**20) + file.readline(MAX_LINE_BYTES)  # so that no character is cut in two
             if not more or len(window) - start > MAX_LINE_BYTES:
                 raise damaged(line, "the record that starts here is cut off or not JSON") from None
-            window, position = window[start:] + utf.decode(more), 0
+            window, position = window[start:] + more.decode(errors="replace"), 0
             continue
         if not isinstance(record, dict):
             raise damaged(line, "the entry is not a record")

@@ -1,6 +1,5 @@
 """Files in raw/reported/ as grids of cells, whatever their format."""
 
-from pipeline.core import text
 from pipeline.core.errors import BadFile
 from pipeline.read.delimited import read_delimited
 from pipeline.read.front_matter import front_matter
@@ -10,12 +9,13 @@ from pipeline.read.published.model_index import model_index
 from pipeline.read.published.outline import Grid
 from pipeline.read.published.sheets import sheets
 from pipeline.read.rows import Rows
+from pipeline.read.source import Source
 
 
-def read_grids(data: bytes, rows: Rows) -> list[Grid]:
+def read_grids(source: Source, rows: Rows) -> list[Grid]:
     name = rows.source_file
     suffix = name.lower().removesuffix(".gz").rpartition(".")[2]
-    grids = sheets(data) if data.startswith(b"PK\3\4") else _text_grids(text.decode(data), suffix, rows)
+    grids = sheets(source.data) if source.head.startswith(b"PK\3\4") else _text_grids(source.text, suffix, rows)
     grids = [grid for grid in grids if grid.rows]
     if not grids:
         severity = "info" if suffix in ("md", "txt") or "." not in name else "error"

@@ -44,7 +44,7 @@ def read_published(file: IO[bytes], rows: Rows, settings_path: str | None, vocab
     if re.search(r"\.ya?ml(\.gz)?$", name, re.IGNORECASE) and is_eval_results(source.text):
         grids = eval_results(source.text, rows, sidecar.shared.model, vocabulary)
     else:
-        grids = read_grids(source.data, rows)
+        grids = read_grids(source, rows)
     tables = [(number, grid, cells) for number, grid in enumerate(grids, 1) if (cells := rectangle(grid.rows, rows))]
     day_first = values.puts_day_first(cell.text for _, _, cells in tables for row in cells for cell in row)
     page = Page(rows, toml, vocabulary, len(tables), day_first)

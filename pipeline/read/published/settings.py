@@ -67,7 +67,7 @@ class Sidecar:
 
 
 def read_sidecar(file: IO[bytes], rows: Rows) -> Sidecar:
-    return Sidecar(rows.redacted(text.parse_toml(text.decode(text.read_all(file, limit=text.MAX_SETTINGS_BYTES)))))
+    return Sidecar(rows.redacted(text.parse_toml(text.read_text(file, text.MAX_SETTINGS_BYTES))))
 
 
 def _convert(written: dict[str, Any]) -> Settings:

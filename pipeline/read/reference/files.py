@@ -15,14 +15,12 @@ def read_reference_file(path: str, name: str, fault: tuple[str, str, str] | None
     try:
         if fault:
             raise BadFile(*fault[1:])
-        with text.open_bytes(path) as opened:
-            data = text.read_all(opened)
-        if data.startswith(b"PK\3\4"):
+        if (content := text.text_at(path)).startswith("PK\3\4"):
             raise BadFile("invalid_csv", "is a workbook under another name. Save it as CSV.")
         if name in _BY_FILE:
-            read_csv_table(_BY_FILE[name], text.decode(data), rows)
+            read_csv_table(_BY_FILE[name], content, rows)
         else:
-            read_boards(text.decode(data), rows)
+            read_boards(content, rows)
     except BadFile as error:
         rows.report("error", error.code, str(error))
     except RecursionError:
