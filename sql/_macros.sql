@@ -48,6 +48,13 @@ create macro picked(combine, members) as case combine
     when 'median' then members[(len(members) + 1) // 2:len(members) // 2 + 1]
 end;
 
+-- Each member is its score, its error, its normalised score and its floor.
+create macro mean_of_members(members) as {
+    score: list_avg([it[1] for it in members]), stderr_used: list_avg([it[2] for it in members]),
+    own_normalized: list_avg([it[3] for it in members]),
+    own_stderr: list_avg([normalize_points(it[2], it[4]) for it in members])
+};
+
 -- A board takes the mean of its categories' means, or has all its benchmarks in one.
 create macro averaged_part(averaged_over, category) as if(averaged_over = 'categories', category, null);
 

@@ -280,7 +280,7 @@ def test_nothing_that_passes_pandera_breaks_the_sql(tmp_path, seed):
     usual = {
         "task": TASKS, "benchmark": TASKS, "parent": TASKS, "root": TASKS, "metric": METRICS, "filter": ["none"], "model": list("mnopq"),
         "kind": ["results", "console", "typed"], "model_source": ["file"], "unit": ["percent", "other"], "source_type": ["unconfirmed"],
-        "tool": ["lm_eval", "lm_eval", "helm", "opencompass"], "name": TASKS, "role": ["score", "aggregate"],
+        "tool": ["lm_eval", "lm_eval", "helm", "opencompass"], "lookup_name": TASKS, "role": ["score", "aggregate"],
         "architecture": ["ssm"], "folder": ["runs/1", "runs/2"], "command": ["lm_eval --tasks piqa --limit 9"],
     }  # fmt: skip
 

@@ -115,7 +115,7 @@ def test_the_table_has_a_sparkline_for_each_curve_and_says_what_it_left_out(spac
         (["--models", "large", "--x", "tokens"], "--tokens-per-step"),
         (["--out", "curves.jpg"], ".svg, .png, .pdf or .html"),
         (["--avg-of", "piqa"], "needs two"),
-        (["--exclude", "x"], "are for files"),
+        (["--exclude", "*"], "no entry has a training step"),
     ],
 )
 def test_what_cannot_be_done_is_said_with_its_fix(space, args, message):

@@ -68,12 +68,12 @@ def test_parquet_keeps_the_types_of_empty_columns(space, tmp_path):
     assert [str(relation.select(name).types[0]) for name in ("rank", "avg")] == ["BIGINT", "DOUBLE"]
 
 
-def test_a_long_table_is_aligned_as_a_short_one_is(monkeypatch):
+def test_a_table_is_aligned_by_the_width_of_its_characters_and_long_text_wraps():
     columns = [["model", "模型/a", "é [b]"], ["avg", "1.50", ""], ["note", "", "x"]]
     expected = ["model    avg  note", "──────  ────  ────", "模型/a  1.50", "é [b]         x"]
     assert screen.align(columns, [False, True, False]) == expected
-    monkeypatch.setattr(screen, "_MOST_RICH_CELLS", 0)
-    assert screen.align(columns, [False, True, False]) == expected
+    wrapped = screen.align([["n", "1"], ["note", "one two three four five six seven eight"]], [True, False], 30)
+    assert wrapped == ["n  note", "─  " + "─" * 27, "1  one two three four five six", "   seven eight"]
 
 
 @needs("pdflatex")

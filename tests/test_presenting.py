@@ -3,8 +3,8 @@
 import pytest
 from helpers import Space, built, entry, results, typed
 
-from pipeline.marts import sqlfile
 from pipeline.marts.database import INPUTS
+from pipeline.marts.steps import STEP_OF
 
 space = built(
     {
@@ -41,4 +41,7 @@ def test_the_input_hash_follows_a_change_that_only_unranks(tmp_path):
 
     whole, cut, again = state(1838), state(5000), state(1838)
     assert (whole[0], cut[0], again) == ("ranked", "unranked", whole) and whole[1] != cut[1]
-    assert set(INPUTS) - {"ref_catalog"} | {"int_catalog_task"} <= sqlfile.load("dim_build").reads
+    assert (
+        set(INPUTS) - {"ref_catalog"} | {"int_catalog_task"}
+        <= STEP_OF["dim_build"].reads | STEP_OF["int_input_hash"].reads
+    )

@@ -17,7 +17,6 @@ from helpers import REPO, SHARED, Space, needs_shared, results, run
 from pipeline.cli import cli
 from pipeline.core import resources
 from pipeline.marts import sqlfile
-from pipeline.marts.database import INPUTS
 from pipeline.marts.steps import PUBLISHED, STEP_OF, steps_for
 
 MANUAL = {
@@ -86,7 +85,7 @@ def test_the_road_to_a_rank_is_short_and_reads_no_feature_and_no_later_folder():
 def test_every_step_is_used_and_is_on_the_map():
     assert {name for step in steps_for([*PUBLISHED, "int_wide_column"]) for name in step.makes} == set(STEP_OF)
     guide = (resources.SQL / "README.md").read_text(encoding="utf-8")
-    road = [step.makes[0] for step in steps_for(["int_rank"]) if step.makes[0] not in INPUTS]
+    road = [step.makes[0] for step in steps_for(["int_rank"]) if step.reads]
     assert [name for name in road if f"`{name}`" not in guide] == []
 
 
@@ -97,7 +96,7 @@ def test_the_command_reference_is_current():
 
 def test_the_manual_lists_exactly_the_problem_codes_and_flags(shipped):
     python = "".join(path.read_text(encoding="utf-8") for path in resources.PACKAGE.rglob("*.py"))
-    sql = "".join(path.read_text(encoding="utf-8") for path in resources.SQL.glob("[59]*/*.sql"))
+    sql = "".join(path.read_text(encoding="utf-8") for path in resources.SQL.glob("**/*.sql"))
     after_severity = r"""(?:["'](?:error|warning|info)["'](?: as severity)?,|BadFile\(|\b(?:warn|lose)\(|doubt\(\w+,)\s*["'](\w+)["']"""
     codes = set(re.findall(after_severity, python + sql)) | set(re.findall(r"'(integrity_\w+)'", sql))
     listed = set(re.findall(r"(?m)^\| `(\w+)` \|", MANUAL[REPO / "docs/problems.md"]))

@@ -320,11 +320,11 @@ def test_logs_that_inspect_named_are_reruns_and_those_that_a_user_named_are_not(
     assert "greedy.json, sampled.json" in told["message"]
 
 
-def test_a_run_far_smaller_than_others_of_an_unknown_task_is_partial(tmp_path):
-    sizes = {"whole": 50, "nearly": 48, "retry": 2}
+def test_a_run_under_99_percent_of_the_others_of_an_unknown_task_is_partial(tmp_path):
+    sizes = {"whole": 200, "nearly": 198, "short": 196, "retry": 2}
     files = {f"runs/{m}.json": inspect_log(f"hf/a/{m}", "ctf", [1, 0] * (n // 2), scorer="judge") for m, n in sizes.items()}  # fmt: skip
     space = Space(tmp_path, files).build()
-    assert [space.cells(f"a/{model}")["ctf"]["counted"] for model in sizes] == [True, True, False]
+    assert [space.cells(f"a/{model}")["ctf"]["counted"] for model in sizes] == [True, True, False, False]
 
 
 def test_the_h_score_takes_the_mean_over_seeds_and_not_the_best_seed(tmp_path):

@@ -63,19 +63,19 @@ class Curves:
 
     def _make_again(self) -> None:
         marts, choice = self.marts, self.choice
-        marts.remake(["int_candidate"], studied_board=marts.studied_board(choice.board))
+        marts.remake(["int_candidate"], comparison_board=marts.comparison_board(choice.board))
         known = marts.values("select distinct benchmark from int_candidate where can_count")
         averaged = benchmarks_named(marts, choice.avg_of, known, "among those that can be averaged, there is")
         if len(averaged) == 1:
             raise NotComparableError(f"an average needs two benchmarks, and only {averaged[0]} is named.")
-        asked = {"avg_of": averaged, "studied_shots": choice.shots, "tokens_per_step": choice.tokens_per_step}
+        asked = {"avg_of": averaged, "curve_shots": choice.shots, "tokens_per_step": choice.tokens_per_step}
         marts.remake(["mart_curve"], (), **asked)
 
     def _none_found(self) -> NotFoundError:
         if self.choice.shots is not None and (counts := self.marts.shot_counts()):
             return NotFoundError(f"no curve has {self.choice.shots} shots. Scores have {counts} shots.")
         return NotFoundError(
-            f"the checkpoints have no scores on the {self.marts.studied_board(self.choice.board)} board."
+            f"the checkpoints have no scores on the {self.marts.comparison_board(self.choice.board)} board."
         )
 
     def relation(self) -> duckdb.DuckDBPyRelation:

@@ -115,9 +115,9 @@ class Marts:
             )
         return boards[name.lower()]
 
-    def studied_board(self, name: str | None) -> str:
+    def comparison_board(self, name: str | None) -> str:
         """The board whose recipes and floors curves and comparisons take."""
-        return str((self.board(name) if name else self.ask("int_studied_board")[0])["board"])
+        return str((self.board(name) if name else self.ask("int_comparison_board")[0])["board"])
 
     def display_names(self) -> dict[str, str]:
         """Models that would share one keep their own names."""

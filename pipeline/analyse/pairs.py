@@ -89,8 +89,8 @@ def scores_to_compare(
     With a `baseline`, it also has the scores that the board does not show.
     """
     marts = marts.fork()
-    studied = marts.values("select entry_id from dim_entry") if entry_ids is None else entry_ids
-    marts.remake(["int_candidate"], studied_board=board, studied=studied)
+    compared = marts.values("select entry_id from dim_entry") if entry_ids is None else entry_ids
+    marts.remake(["int_candidate"], comparison_board=board, compared=compared)
     if baseline:
         marts.keep("hidden_scores", board, baseline)
         marts.connection.execute("insert into int_candidate by name from hidden_scores")
@@ -105,7 +105,7 @@ class Pairs:
     has_hidden_scores = False
 
     def __init__(self, marts: Marts, board: str | None, entries: Sequence[Record], second: Record) -> None:
-        self.board, self.second = marts.studied_board(board), second
+        self.board, self.second = marts.comparison_board(board), second
         self.entry_ids = [entry["entry_id"] for entry in entries]
         baseline = second["entry_id"] if self.has_hidden_scores else None
         self.marts = scores_to_compare(marts, self.board, [*self.entry_ids, second["entry_id"]], baseline)

@@ -7,6 +7,7 @@ import click
 from pipeline.cli.inputs import paths_or_workspace, tell_of_inputs
 from pipeline.cli.options import (
     benchmarks_option,
+    comparison_board_option,
     digits_option,
     emit,
     format_option,
@@ -14,7 +15,6 @@ from pipeline.cli.options import (
     models_option,
     print_table,
     shots_option,
-    studied_board_option,
 )
 from pipeline.cli.progress import Bar
 from pipeline.core import values
@@ -51,7 +51,7 @@ def _conclude(sentence: str, style: str, is_aside: bool) -> None:
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
 @paths_or_workspace
-@studied_board_option
+@comparison_board_option
 @click.option("--shots", callback=_two_counts, metavar="N[,M]", help="Use only N shots, or N for A and M for B.")
 @click.option("--items", is_flag=True, help="List the items on which the two differ instead.")
 @digits_option
@@ -89,7 +89,7 @@ def compare(
 @click.command()
 @click.option("--baseline", required=True, metavar="NAME", help="The baseline's name, or the path of its results.")
 @paths_or_workspace
-@studied_board_option
+@comparison_board_option
 @models_option
 @benchmarks_option("Only these benchmarks, variants or subtasks.")
 @shots_option
@@ -140,7 +140,7 @@ def recovery(
     metavar="PERCENT",
     help="How much worse a perplexity, or another measure that is no percentage, may get.",
 )
-@studied_board_option
+@comparison_board_option
 @benchmarks_option("Only these benchmarks, variants or subtasks.")
 @shots_option
 @digits_option

@@ -43,7 +43,7 @@ all_option = click.option(
 )
 
 
-studied_board_option = click.option(
+comparison_board_option = click.option(
     "--board", metavar="NAME", help="The board whose metrics and floors to use.  [default: all]"
 )
 

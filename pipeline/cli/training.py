@@ -8,6 +8,7 @@ import click
 from pipeline.cli.inputs import marts_of, paths_or_workspace
 from pipeline.cli.options import (
     benchmarks_option,
+    comparison_board_option,
     digits_option,
     emit,
     format_option,
@@ -15,7 +16,6 @@ from pipeline.cli.options import (
     names_option,
     print_table,
     shots_option,
-    studied_board_option,
 )
 from pipeline.core import values
 from pipeline.core.workspace import Workspace
@@ -33,7 +33,7 @@ def _count(_context: click.Context, _option: click.Parameter, text: str | None) 
 
 @click.command()
 @paths_or_workspace
-@studied_board_option
+@comparison_board_option
 @models_option
 @benchmarks_option("Only these benchmarks, of which avg is one.")
 @shots_option
@@ -89,7 +89,7 @@ def curves(
 
 @click.command()
 @paths_or_workspace
-@studied_board_option
+@comparison_board_option
 @models_option
 @benchmarks_option()
 @shots_option

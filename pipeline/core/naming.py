@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
+# What a training step looks like, in a path, a heading or a model's name.
+STEP_FORMS = r"(?:steps?|checkpoint|ckpt)[-_]?\d+[kK]?|iter_\d+|(?<!\d\.)\d+[kK]?[-_]?steps"
+STEP = re.compile(rf"(?<![A-Za-z0-9])(?:global_)?({STEP_FORMS})(?![A-Za-z0-9])")
 _FIELDS = ("model", "variant", "checkpoint")
 _WILDCARDS = {"**/": "(?:[^/]+/)*?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _MOST_WILDCARDS = 8  # each more multiplies the ways in which a path can fail to match

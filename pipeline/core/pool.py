@@ -29,7 +29,7 @@ def worker_pool(n_workers: int) -> Iterator[ProcessPoolExecutor]:
         yield pool
     finally:
         for worker in set(multiprocessing.active_children()) - others:
-            worker.kill()
+            worker.terminate()
         pool.shutdown(cancel_futures=True)
 
 

@@ -40,9 +40,9 @@ class Request(NamedTuple):
     left_out: Sequence[str] = ()  # entries
     folded: Sequence[str] = ()  # entries that take no rank, though estimates still learn from them
     # What curves and comparisons take
-    studied_board: str | None = None
-    studied: Sequence[str] | None = None  # entries, or else those on a curve
-    studied_shots: int | None = None
+    comparison_board: str | None = None
+    compared: Sequence[str] | None = None  # entries, or else those on a curve
+    curve_shots: int | None = None
     avg_of: Sequence[str] = ()
     tokens_per_step: int | None = None
 

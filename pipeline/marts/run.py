@@ -1,6 +1,5 @@
 """Runs steps. Most keep only one core busy, so those that don't need each other run side by side."""
 
-import re
 from collections.abc import Collection, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
@@ -53,15 +52,13 @@ def run_only(db: Database, tables: Collection[str], progress: Progress) -> None:
 
 def run_again(db: Database, tables: Collection[str], changed: Collection[str]) -> None:
     """Brings tables up to date over finished marts, once these tables or columns of the request have changed."""
-    present = set(db.values("select table_name from information_schema.tables"))
-    for name in _KEPT.keys() - present:
-        if present.issuperset(re.findall(r"(?:from|join) (\w+)", _KEPT[name])):
-            db.create(name, _KEPT[name], as_view=True)
-            present.add(name)
-    stale = set(changed)
+    stale, present = set(changed), set(db.values("select table_name from information_schema.tables"))
     for step in steps_for(tables):
         stale.update(step.makes if step.reads & stale else ())
-    fresh = (present - stale).union(changed, (f"request.{name}" for name in db.request._fields))
+    fresh = (present.union(_KEPT) - stale).union(changed, (f"request.{name}" for name in db.request._fields))
+    steps = steps_for([name for name in tables if name not in fresh], fresh)
+    for name in fresh.intersection(_KEPT, (read for step in steps for read in step.reads)) - present:
+        db.create(name, _KEPT[name])
     db.load_request()
-    for step in steps_for([name for name in tables if name not in fresh], fresh):
+    for step in steps:
         step.run(db)

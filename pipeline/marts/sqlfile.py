@@ -37,6 +37,8 @@ class SqlFile(NamedTuple):
     is_published_as_view: bool = False
 
     def doc(self, column: str) -> str:
+        if self.name.startswith("int_") and column not in self.column_docs:
+            return _shared_docs().get(column, f"A working column of {self.name}.sql.")
         return self.column_docs.get(column) or _shared_docs()[column]
 
     @property

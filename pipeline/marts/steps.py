@@ -28,6 +28,15 @@ def _python(run: Callable[[Database], None], reads: str, makes: str) -> Step:
     return Step(tuple(makes.split()), frozenset(reads.split()), run)
 
 
+_HASHED = [name for name in INPUTS if name != "ref_catalog"]  # of which dim_build takes only the part in use
+
+
+def _hash_inputs(db: Database) -> None:
+    db.create(
+        "int_input_hash", " union all ".join(f"select sum(hash(t)) as row_hash from {name} t" for name in _HASHED)
+    )
+
+
 _STEPS = (
     Step(tuple(f"request.{name}" for name in Request._fields), frozenset(), Database.load_request),
     *(Step((name,), frozenset(), functools.partial(Database.load, name=name)) for name in INPUTS),
@@ -36,6 +45,7 @@ _STEPS = (
         for name, path in sqlfile.paths().items()
         if path.parent.name != "queries"
     ),
+    _python(_hash_inputs, reads=" ".join(_HASHED), makes="int_input_hash"),
     _python(apply_submissions, reads="stg_submission stg_run stg_log stg_problem", makes="int_submitted"),
     _python(
         describe_files,

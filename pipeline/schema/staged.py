@@ -140,6 +140,7 @@ class Measurement(Row):
 class TypedScore(Measurement):
     """The same from a submission, which is in percent and need name no metric."""
 
+    key: ClassVar = ("run_id", "task")
     place: ClassVar = "[scores] {task}"
     metric: str
     value: Annotated[float, FINITE]

@@ -10,6 +10,7 @@ from pipeline.core.errors import BadFile, FloorboardError
 from pipeline.core.names import is_excluded
 from pipeline.core.secrets import redact_path
 from pipeline.read import submission
+from pipeline.read.lm_eval.paths import checkpoint_in
 from pipeline.stage.loose import is_submission, loose_files, name_below, samples_beside, submissions_above
 from pipeline.stage.scan import RawFile, scan, set_aside
 from pipeline.submit.filing import Output, recognise
@@ -91,6 +92,8 @@ def gather(given: Sequence[Path], fields: dict[str, Any]) -> Gathered:
             "no harness results were found there, so nothing is filed."
             + "".join(f"\n  {reason}" for reason in passed_over)
         )
+    for run in runs:
+        run.checkpoint = run.checkpoint or checkpoint_in(run.source_file)
     fields = earlier | {key: value for key, value in fields.items() if value}
     names = sorted({(run.model, run.checkpoint or "") for run in runs if run.model_source != "folder"})
     if len(names) < 2 and len(steps := {run.checkpoint or "" for run in runs}) > 1:

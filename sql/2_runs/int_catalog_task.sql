@@ -1,6 +1,4 @@
 -- One row per task or group of the catalogue that may be needed: those named here, and the groups over them.
---
--- key: task
 with named as (
     select letters(unversioned(task)) as name from dim_spelling
     union select letters(benchmark) from int_listed_floor

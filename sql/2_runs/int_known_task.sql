@@ -1,7 +1,6 @@
 -- One row per task or benchmark in use or in recipes.csv, with what that and tasks.csv say of it.
 -- In tasks.csv, the first line to give a fact wins.
 --
--- key: task
 -- is_known: Whether recipes.csv names the task.
 -- is_general: Whether a recipe of a general set does.
 with recipes as (
@@ -35,8 +34,8 @@ facts as (
         tasks.task,
         flatten(list(tags order by line) filter (tags is not null)) as tags,
         arg_min(columns([
-            'family', 'openllm_shots', 'pinned_shots', 'placeholder', 'is_share', 'metric', 'filters', 'unlabelled_split',
-            'min_fewshot_version'
+            'family', 'openllm_shots', 'pinned_shots', 'placeholder', 'is_share', 'metric', 'filters',
+            'unlabelled_split', 'min_fewshot_version'
         ]), line)
     from tasks
     inner join ref_tasks on tasks.task glob ref_tasks.task

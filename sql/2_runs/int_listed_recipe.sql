@@ -1,6 +1,4 @@
 -- One row per line of recipes.csv, and for a line with a glob, per task that it matches in any run.
---
--- key: floor_set, benchmark, task, metric
 with matches as (
     select distinct line, spellings.task
     from (from ref_recipes where is_glob(task)) as globs

@@ -1,6 +1,5 @@
 -- One row per samples log or other tool's file of items, tied to its run and its task where they are here.
 --
--- key: source_file
 -- needs: stg_log
 -- is_sole: Whether the run has the task only once. Under several shot counts, its items can't be told apart later.
 with logs as (

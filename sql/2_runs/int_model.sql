@@ -1,6 +1,5 @@
 -- One row per model or name in use: what models.csv says of it, and its architecture, which a submission may override.
 --
--- key: model
 -- base: Its name without an adapter or a variant, which keep their base's line.
 with models as (select name as model, base from int_model_name),
 

@@ -1,6 +1,5 @@
 -- One row per way of writing a task, metric and filter, with what is known of that task and that metric.
 --
--- key: spelling_id
 -- is_listed: Whether recipes.csv or the catalogue knows the task.
 -- is_translated: Whether it is in another tool's terms than those of the recipes.
 -- may_stand_in: Whether it is that tool's own measure of the task, which serves whatever the recipe's metric is.
@@ -48,7 +47,8 @@ select
         else 'other'
     end as unit,
     case
-        when is_translated then coalesce(own.scale, if(own.is_main, null, coalesce(scales.scale, kinds.scale)), 'fraction')
+        when is_translated
+            then coalesce(own.scale, if(own.is_main, null, coalesce(scales.scale, kinds.scale)), 'fraction')
         else coalesce(
             scales.scale, if(has_catalog or listed_scale = 'percent', listed_scale, null), kinds.scale,
             if(known.is_known, 'fraction', null)

@@ -62,7 +62,7 @@ select
                 value between 0 and if(scale = 'percent', 100, 1) and is_share is not false
             ) over measure then false
             when kind is not null or bool_or(is_share) over measure or (is_main and is_listed) then true
-            when scale = 'percent' and max(value) over measure <= 1 then false  -- a user's evaluator may write fractions
+            when scale = 'percent' and max(value) over measure <= 1 then false  -- an evaluator may write fractions
             when not is_listed and our_task in (select benchmark from int_listed_floor) then true  -- it has a floor
             when is_main then false
         end as is_share,

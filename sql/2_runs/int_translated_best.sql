@@ -1,6 +1,5 @@
 -- One row per translated measurement that may be scored: for each run, task and metric of ours, the best that it has.
 --
--- key: run_id, position
 -- needs: int_translated
 with parts as (
     select

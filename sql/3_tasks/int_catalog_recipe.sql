@@ -1,7 +1,6 @@
 -- One row per task of each benchmark in the floor set catalog, with that benchmark's floor.
 --
 -- needs: int_open_task
--- key: benchmark, task, metric
 -- variant: The task or group that stands in for the benchmark, off protocol.
 -- part_of: The benchmark that this one is only a part of.
 -- recipe_no: Its place among the benchmark's lines. The first gives the protocol and the floor.

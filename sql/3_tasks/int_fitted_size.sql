@@ -1,7 +1,6 @@
 -- One row per task that was cut short in a run which records neither a limit nor item counts, as a table without its
 -- header line does. A share p of n items has the standard error sqrt(p (1 - p) / (n - 1)), which gives n away.
 --
--- key: run_id, task
 -- n_fitted: The roundest count that fits; null for a group whose members the file lists.
 with numbers as (
     select

@@ -3,7 +3,6 @@
 -- before another tool's. The floor is that of the fullest samples log, else of the commonest definition in `configs`.
 --
 -- needs: int_open_number
--- key: name
 -- evidence: samples, configs, or assumed for an answer that is written freely.
 -- other_choices: The numbers of choices in `configs`, where runs disagree on it.
 -- measures_harm: Whether any of its metrics is of bias or toxicity.

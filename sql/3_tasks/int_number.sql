@@ -1,16 +1,13 @@
 -- One row per number of a run, with all that scoring needs to know about it. Scoring starts here.
 --
 -- built_as: view
--- position: Its place in the run.
+-- scale: What the value is multiplied by to be in percent.
+-- n_most: For a task of unknown size, the most items that any run has.
 -- stderr: Its standard error as written.
 -- n_shot: The shots that it ran with, else those of the command.
 -- item_limit: The run's --limit.
--- is_unlabelled: Whether it was scored on a split that has no labels.
--- is_placeholder: Whether it is what the harness writes in place of a score.
--- looks_cut: Whether the run's standard errors show that it was cut short, to n_fitted items.
 -- n_fitted: The number of items that its standard error fits, where that is not all of them.
 -- is_partial: Whether another tool shows that it lacks items, whatever the counts say.
--- has_high_floor: Whether guessing earns 20% or more.
 with verified as (
     select run_id, task, scored_as as metric, filter, bool_and(is_verified) as is_verified
     from fct_item_total
@@ -29,12 +26,16 @@ select
     -- A run with more items than its tool's usual split is on the harness's.
     if(numbers.n_samples > n_items, greatest(n_items, n_recipe_items), n_items) as n_items,
     item_limit, is_typed, is_binary, is_known, is_group, is_known_group, n_members,
-    coalesce(starts_with(test_split, unlabelled_split), false) as is_unlabelled,
-    coalesce(value = placeholder, false) as is_placeholder,
+    case
+        when value = placeholder then 'placeholder'
+        when starts_with(test_split, unlabelled_split) then 'unlabelled_split'
+        when scale = 100 and value > 1 and value <= 100 then 'not_a_fraction'
+        when unit = 'percent' and value * scale not between 0 and 100 then 'out_of_range'
+        when is_typed and has_high_floor and value > 0 and value < 1 then 'not_a_percentage'
+    end as fault_code,
     try_cast(version as double) < min_version as is_outdated,
     fitted.task is not null as looks_cut,
     n_fitted,
-    has_high_floor,
     coalesce(is_verified, false) as is_verified,
     verified.is_verified is false as is_contradicted,
     -- A subtask is not listed beside its group, unless it has a floor.

@@ -2,7 +2,6 @@
 -- mean of the parts that most entries were run on.
 --
 -- needs: int_open_task
--- key: group_name
 -- has_whole: Whether some entry has its score, or all its tasks.
 -- subset: The parts whose mean stands in for it, where no entry has it whole.
 -- shown_parts: The parts that have a column of their own.

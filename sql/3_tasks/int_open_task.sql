@@ -1,7 +1,6 @@
 -- One row per open task, and per group over one: its benchmark, its protocol and its floor.
 --
 -- needs: int_measure, mart_reported
--- key: name
 -- group_name: The group that it is a part of; null where it stands for its benchmark.
 -- is_prompt: Whether it is its group under one of several prompts.
 -- is_variant: Whether it is another way of asking its benchmark's questions.
@@ -12,7 +11,8 @@
 with published as (
     select benchmark, variant_name, listed.task
     from (select distinct benchmark, coalesce(variant, '') as variant_name from mart_reported)
-    inner join (select task from int_catalog_task) as listed on letters(listed.task) in (variant_name, letters(benchmark))
+    inner join (select task from int_catalog_task) as listed
+        on letters(listed.task) in (variant_name, letters(benchmark))
     where exists (from dim_board where takes_catalog)
         and benchmark not in (select benchmark from int_listed_recipe where is_general)
     qualify row_number() over (
@@ -108,4 +108,5 @@ select
     if(takes_members, if(is_assumed, 'assumed', 'members'), tasks.evidence) as evidence
 from tasks
 left join of_members using (name)
-left join (select task as name, list((benchmark, variant_name)) as published_as from published group by task) using (name)
+left join (select task as name, list((benchmark, variant_name)) as published_as from published group by task)
+    using (name)

@@ -1,6 +1,5 @@
 -- One row per floor set and benchmark that has a recipe: its protocol and its size. Its first line speaks for it.
 --
--- key: floor_set, benchmark
 -- n_items: The number of items in the whole benchmark.
 -- is_pooled: Whether the score is a share of those items, and not a mean of tasks.
 -- is_part: Whether it is one task of the group part_of.

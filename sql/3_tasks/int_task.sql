@@ -1,7 +1,6 @@
 -- One row per way of writing a task, metric and filter: int_spelling, with the recipes that it can serve.
 -- It holds all that a run's scores take from other runs, such as a task's scale and the metric of its column.
 --
--- key: spelling_id
 -- recipes: A line for each benchmark that the number can be, or be a member of. Lines of one `way_no` are combined.
 with listed as (
     select
@@ -66,8 +65,9 @@ numbered as (
     select
         * exclude (kind, is_listed, has_one_metric, allows_chat_template, own_way),
         row_number() over (order by recipe_no, spelling_id) as line_no,
-        dense_rank() over (order by floor_set, benchmark, role, whole_task, other_metric, other_filter, variant, own_way)
-            as way_no
+        dense_rank() over (
+            order by floor_set, benchmark, role, whole_task, other_metric, other_filter, variant, own_way
+        ) as way_no
     from lines
 )
 

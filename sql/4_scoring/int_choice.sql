@@ -1,22 +1,17 @@
 -- One row per candidate score, of a run or a published table, with its place in the order of preference.
-with candidates as (
-    from int_benchmark_score anti join int_seed_mean using (run_id, floor_set, benchmark)
-    union all by name
-    select own.* exclude (score, stderr, stderr_used, own_normalized, own_stderr, member_scores, contest), mean.*
-        exclude (run_id, floor_set, benchmark)
-    from int_seed_mean as mean inner join int_benchmark_score as own using (run_id, floor_set, benchmark)
-    union all by name
-    from int_published_score
-),
-
-judged as (
+-- A score is never chosen for being the highest.
+with judged as (
     select
-        *, differing(protocol, recipe) as departures,
+        *, differing(protocol, recipe) as departures,  -- such as another metric, other shots or a chat template
         case
             when len(departures) > 0 then false
             when n_shot is not null or (recipe_shots is null and floor_set not in ('extra', 'catalog')) then true
         end as on_protocol  -- null where the shots are unknown
-    from candidates
+    from (
+        from int_benchmark_score anti join int_seed_mean using (run_id, floor_set, benchmark)
+        union all by name select * exclude (conditions, age) from int_seed_mean
+        union all by name select * exclude (is_in_catalog) from int_published_score
+    )
 ),
 
 row_shots as (  -- those of most of the entry's benchmarks whose recipe names shots, or else of most of its scores

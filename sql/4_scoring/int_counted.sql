@@ -2,7 +2,7 @@
 with chosen as (
     select
         shown.*, entry_id, floor_set, preference, run_id, part_of, unit, score, stderr_used, own_normalized, own_stderr,
-        is_complete, is_reproducible, is_contradicted
+        is_complete, is_reproducible, is_contradicted, chance is not null and is_complete as is_countable
     from int_choice as scores
     inner join int_column as shown on recipe_set = floor_set and shown.benchmark = scores.benchmark
     where if(fixed_shots is null, is_chosen, n_shot = fixed_shots) and if(run_id is null, takes_reported, takes_runs)
@@ -10,14 +10,10 @@ with chosen as (
     qualify row_number() over (partition by board, entry_id, scores.benchmark order by preference) = 1
 ),
 
-wholes as (
-    select board, entry_id, benchmark as part_of, true as has_whole from chosen where chance is not null and is_complete
-),
-
 families as (
     select board, entry_id, part_of, count(*) as n_parts, bool_or(counts_only_alone) and n_parts = 1 as has_lone_part
     from chosen
-    where part_of is not null and chance is not null and is_complete
+    where part_of is not null and is_countable
     group by board, entry_id, part_of
 ),
 
@@ -36,9 +32,10 @@ judged as (
         needs_command and count(*) filter (uncountable is null and is_reproducible) over (partition by board, entry_id)
             >= min_benchmarks as is_strict
     from chosen
-    left join wholes using (board, entry_id, part_of)
+    left join (select board, entry_id, benchmark as part_of, is_countable as has_whole from chosen)
+        using (board, entry_id, part_of)
     left join families using (board, entry_id, part_of)
-    -- A task that was run alone is shown as itself, and not as a scrap of its group too.
+    -- Where an entry has just one task of a group, that task has its own column. So the partial group is not shown.
     where is_complete or (board, entry_id, if(counts_only_alone, benchmark, coalesce(part_of, benchmark))) not in (
         select (board, entry_id, part_of) from families where has_lone_part
     )

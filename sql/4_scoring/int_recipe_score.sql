@@ -4,7 +4,7 @@ with lines as (select unnest(recipes, max_depth := 2) from int_task),
 scores as (
     select *, run_id as for_run, null as for_set from int_task_score
     union all
-    select scores.*, borrower_id, floor_set from int_task_score as scores inner join int_borrowed using (run_id, position)
+    select lent.*, borrower_id, floor_set from int_task_score as lent inner join int_borrowed using (run_id, position)
 ),
 
 parts as (
@@ -20,27 +20,24 @@ parts as (
 means as (
     select
         for_run as run_id, n_shot, min(line_no) as line_no, count(*) as n_found, min(position) as position,
-        weighted_mean(score, weight) as score, weighted_error(stderr_used, weight, task) as stderr_used,
-        exact_sum(weight * normalized) / exact_sum(weight) as own_normalized,
-        summed_error(normalize_points(weight * stderr_used, chance), task) / exact_sum(weight) as own_stderr,
-        count(stderr) = count(*) as has_stderr, if(count(n_scored) = count(*), sum(n_scored)::bigint, null) as n_samples,
+        {
+            score: weighted_mean(score, weight), stderr_used: weighted_error(stderr_used, weight, task),
+            own_normalized: exact_sum(weight * normalized) / exact_sum(weight),
+            own_stderr: summed_error(normalize_points(weight * stderr_used, chance), task) / exact_sum(weight)
+        } as mean,
+        list_sort(list((score, stderr_used, normalized, chance)) filter (combine is not null)) as members,
+        if(count(n_scored) = count(*), sum(n_scored)::bigint, null) as n_samples,
+        count(stderr) = count(*) as has_stderr, max(decimals) as decimals, min(prompt_hash) as prompt_hash,
         bool_or(columns(['is_cut', 'is_outdated', 'is_contradicted', 'is_typed'])),
-        bool_or(parts.run_id <> for_run) as has_borrowed, bool_and(is_verified) and not has_borrowed as is_verified,
-        max(decimals) as decimals, min(prompt_hash) as prompt_hash,
-        list_sort(list({score: score, error: stderr_used, normalized: normalized, chance: chance})
-            filter (combine is not null)) as members
+        bool_or(parts.run_id <> for_run) as has_borrowed, bool_and(is_verified) and not has_borrowed as is_logged
     from parts
     group by for_run, way_no, n_shot
 )
 
 select  -- a recipe's `combine` may pick the best, the worst or the median member in place of the mean
-    * exclude (members, picks) replace (
-        if(picks is null, score, list_avg([pick.score for pick in picks])) as score,
-        if(picks is null, stderr_used, list_avg([pick.error for pick in picks])) as stderr_used,
-        if(picks is null, own_normalized, list_avg([pick.normalized for pick in picks])) as own_normalized,
-        if(picks is null, own_stderr, list_avg([normalize_points(it.error, it.chance) for it in picks])) as own_stderr,
-        is_verified and picks is null as is_verified, if(is_typed and whole_task = benchmark, 'whole', role) as role
-    ),
-    [member.score for member in members] as member_scores
-from (select *, picked(combine, members) as picks from means inner join lines using (line_no))
+    * exclude (mean, members, is_logged) replace (if(is_typed and whole_task = benchmark, 'whole', role) as role),
+    unnest(if(coalesce(combine, 'mean') = 'mean', mean, mean_of_members(picked(combine, members)))),
+    is_logged and coalesce(combine, 'mean') = 'mean' as is_verified, [member[1] for member in members] as member_scores
+from means
+inner join lines using (line_no)
 inner join (select spelling_id, unit, metric, filter from int_task) using (spelling_id)

@@ -9,10 +9,12 @@ with repeats as (
 )
 
 select
-    arg_min(run_id, age) as run_id, floor_set, benchmark, contest, count(*) as n_seeds, exact_mean(score) as score,
-    mean_of_all(stderr) as stderr, mean_of_all(stderr_used) as stderr_used,
-    mean_of_all(own_normalized) as own_normalized, mean_of_all(own_stderr) as own_stderr,
-    list_sort(list(score)) as member_scores, list(run_id order by age)[2:] as other_run_ids
+    unnest(struct_update(
+        arg_min(repeats, age), score := exact_mean(score), member_scores := list_sort(list(score)),
+        stderr := mean_of_all(stderr), stderr_used := mean_of_all(stderr_used),
+        own_normalized := mean_of_all(own_normalized), own_stderr := mean_of_all(own_stderr)
+    )),
+    count(*) as n_seeds, list(run_id order by age)[2:] as other_run_ids
 from repeats
-group by floor_set, benchmark, contest, conditions, n_samples
+group by contest, conditions, n_samples
 having count(*) > 1

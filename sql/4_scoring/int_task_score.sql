@@ -1,31 +1,24 @@
--- One row per number of a run: in percent, with whether it is whole, how uncertain it is and whether it can be used.
+-- One row per number of a run: in percent, with whether it is on all of its task and how uncertain it is.
 with scaled as (
     select
         * exclude (stderr), value * scale as score, stderr * scale as written_stderr,
         case
             when is_partial or looks_cut or n_samples < n_available then true  -- the run shows that it left items out
-            when falls_short(n_samples, coalesce(n_items, n_most)) then true  -- it has under 99% of the task's
+            when falls_short(n_samples, coalesce(n_items, n_most)) then true  -- it has under 99% of the task's items
             when item_limit is null or (is_group and n_samples = n_available) then false
-            else not coalesce(item_limit >= 1 and item_limit >= coalesce(n_available, n_items), false)  -- --limit cut it
+            else not coalesce(item_limit >= 1 and item_limit >= coalesce(n_available, n_items), false)  -- by --limit
         end as is_cut,
         coalesce(n_samples, n_fitted, if(is_cut, null, n_items)) as n_scored
     from int_number
 )
 
 select
-    * exclude (scale, item_limit, n_fitted, n_most, is_partial, is_placeholder, is_unlabelled, has_high_floor),
+    * exclude (scale, item_limit, n_fitted, n_most, is_partial),
     case
         when written_stderr = 0 and score > 0 and score < 100 then null
         when (is_group or is_known_group) and written_stderr > 5 * expected_stderr then null  -- as old versions gave
         when is_group and n_members is null and expected_stderr is null and not is_typed then null
         else written_stderr
     end as stderr,
-    case
-        when is_placeholder then 'placeholder'
-        when is_unlabelled then 'unlabelled_split'
-        when scale = 100 and value > 1 and value <= 100 then 'not_a_fraction'
-        when unit = 'percent' and score not between 0 and 100 then 'out_of_range'
-        when is_typed and has_high_floor and score > 0 and score < 1 then 'not_a_percentage'
-    end as fault_code,
     coalesce(stderr, expected_stderr) as stderr_used
 from (select *, if(is_binary, derived_stderr(score, n_scored), null) as expected_stderr from scaled)

@@ -12,8 +12,6 @@
 -- is_in_mean: Whether it is one seed of a mean that another row holds.
 -- other_files: The other files that some of its members or seeds are from; null where all are from
 --     source_file.
--- protocol: How it was measured. Two scores are alike if no setting that both record differs.
--- extent: Which items a partial score is on, as a text that equal parts share; null for a whole score.
 with others as (
     select for_run as run_id, floor_set, benchmark, list(distinct source_file order by source_file) as other_files
     from (

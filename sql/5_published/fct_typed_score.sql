@@ -1,6 +1,5 @@
 -- One row per score that a submission types, as it is typed there.
 --
--- key: run_id, task
 -- references: run_id -> dim_run
 -- task: The task or benchmark as typed.
 -- metric: The metric as typed; null where none is.

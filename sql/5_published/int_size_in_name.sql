@@ -1,6 +1,4 @@
 -- One row per model whose name has a plain size: the first, in the last part of the name that has one.
---
--- key: model
 with names as (
     select
         model,

@@ -57,7 +57,7 @@ logs as (
         protocol_of(tool, null, metric, filter, null, null) as protocol, tool
     from fct_item_total
     inner join (select source_file, tool from dim_log) using (source_file)
-    semi join int_studied using (entry_id)
+    semi join int_compared_entry using (entry_id)
     where run_id is null and value between 0 and 1
     qualify row_number() over (
         partition by entry_id, task

@@ -1,7 +1,7 @@
 -- More rows for int_candidate: each task's own score, where it is not its run's score of a benchmark on the board $1.
 -- These are subtasks, and the variants and shot counts that a run has beside the one that the board takes. A strict
 -- filter that fails the baseline $2 can't show a drop, so there the lenient filter's score is one too.
-with runs as (from dim_run semi join int_studied using (entry_id)),
+with runs as (from dim_run semi join int_compared_entry using (entry_id)),
 
 recipes as (
     select

@@ -4,14 +4,12 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from pipeline.core.naming import with_variant
+from pipeline.core.naming import STEP_FORMS, with_variant
 from pipeline.marts.database import Database
 
-_FINAL_STEP = re.compile(
-    r"(.*?[^-_./@ ])[-_.@ ]+("
-    r"(?:(?:global_?)?steps?|checkpoint|ckpt)[-_ ]?\d+k?(?:[-_](?:tokens?)?[\d.]+[bt](?:[-_]?tokens)?)?"
-    r"|iter_\d+|\d+k?[-_]?steps)(-hf)?",
-    re.IGNORECASE | re.ASCII,
+_TOKENS = r"[-_](?:tokens?)?[\d.]+[bt](?:[-_]?tokens)?"
+_FINAL_STEP = re.compile(  # a published name may have capitals and spaces
+    rf"(?ai)(.*?[^-_./@ ])[-_.@ ]+((?:global_?)?(?:{STEP_FORMS.replace('[-_]', '[-_ ]')})(?:{_TOKENS})?)(-hf)?"
 )
 _HUB_ID = re.compile(r"\w[\w.-]*(/[\w.-]+)?", re.ASCII)
 

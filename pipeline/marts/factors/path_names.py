@@ -7,12 +7,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
+from pipeline.core.naming import STEP
 from pipeline.core.values import slug
 from pipeline.marts.database import Database
 from pipeline.marts.factors.offers import Factor, File
 from pipeline.marts.factors.variants import PLACES
 from pipeline.read.lm_eval import paths
-from pipeline.read.lm_eval.model_args import STEP
 
 Key = TypeVar("Key", bound=Hashable)
 Item = TypeVar("Item")
@@ -48,7 +48,7 @@ def _compete(places: dict[File, object], tasks: Tasks) -> bool:
 def lengthen_guesses(db: Database, files: list[File]) -> None:
     """`bf16` becomes `owl-7b/bf16` where another model has a `bf16` too. A hub id is whole as it is."""
     tasks = _tasks(db, [file for file in files if file.picked["model"].source in ("folder", "heading")])
-    guesses = {file: guess for file in tasks if not (guess := _guess(file, tasks)).is_whole}
+    guesses = {file: guess for file in tasks if not (guess := _guess(file, tasks)).is_complete}
     depths: Counter[tuple[str, ...]] = Counter()  # shared, so that sibling folders are named alike
 
     def name_of(file: File) -> str:

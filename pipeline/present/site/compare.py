@@ -17,7 +17,7 @@ _NOT_SENT = ("entry_id", "label", "shots", "protocol_codes", "combination", "is_
 def compared_boards(marts: Marts) -> list[str]:
     """The board that `floorboard compare` takes, and the first of published numbers."""
     published = marts.values("select board from dim_board where takes_reported order by position limit 1")
-    return list(dict.fromkeys([marts.studied_board(None), *published]))
+    return list(dict.fromkeys([marts.comparison_board(None), *published]))
 
 
 def write_compared(marts: Marts, folder: Path, benchmarks: list[Record]) -> None:

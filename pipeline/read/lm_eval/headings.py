@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pipeline.core.naming import STEP
 from pipeline.read.lm_eval import paths
-from pipeline.read.lm_eval.model_args import STEP
 from pipeline.read.words import WIDTH
 
 _PROSE = re.compile(

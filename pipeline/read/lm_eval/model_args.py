@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pipeline.core import secrets
+from pipeline.core.naming import STEP
 from pipeline.core.values import whole, whole_characters
 
 MODEL_KEYS = ("pretrained", "model", "path", "engine", "model_name", "model_path", "repo_id", "model_id", "load")
@@ -18,7 +19,6 @@ _NAMING_KEYS = (*_ADAPTER_KEYS, "subfolder", "revision", "iteration", "ckpt_step
 _OFF = ("", "false", "none", "null", "0")
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 _HF_BACKENDS = ("huggingface", "hf-auto", "hf-causal", "hf-causal-experimental", "gpt2")
-STEP = re.compile(r"(?<![A-Za-z0-9])(?:global_)?(step[_-]?\d+[kK]?|(?:checkpoint|ckpt)[_-]\d+|iter_\d+)(?![A-Za-z0-9])")
 _HUB_CACHE = re.compile(r"models--([^/]+?)--([^/]+)/snapshots/[0-9a-f]+$")
 _PUNCTUATION = re.compile(r"""(?<=[=\[({,: ])(?:"[^"]*"|'[^']*')|[\[\](){}]|,(?=\s*[\w.-]+\s*=)""")
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pipeline.read.lm_eval.model_args import STEP
+from pipeline.core.naming import STEP
 
 _STAMP = re.compile(r"(20\d\d)-?(\d\d)-?(\d\d)(?:-?[T_ -](\d\d?)[-:]?(\d\d)[-:]?(\d\d)(?:\.(\d{1,6}))?)?(?!\d)")
 _US_STAMP = re.compile(r"(\d\d)-(\d\d)-(20\d\d)-(\d\d)-(\d\d)-(\d\d)")  # as GPT-NeoX writes it
@@ -70,7 +70,7 @@ class PathName(NamedTuple):
     name: str
     above: tuple[str, ...]  # the folders further up that say something
     below: tuple[str, ...]  # what follows the name in the path, though it may say nothing
-    is_whole: bool  # as a hub id is
+    is_complete: bool  # as a hub id is, so that it needs no more of its path
 
 
 def model_in(source_file: str, tasks: Iterable[str], use_file_name: bool = True) -> str:

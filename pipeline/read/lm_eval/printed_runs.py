@@ -4,10 +4,11 @@ import json
 import re
 from typing import NamedTuple
 
+from pipeline.core.naming import STEP
 from pipeline.read.fields import as_limit
 from pipeline.read.lm_eval import paths
 from pipeline.read.lm_eval.headings import Heading, Section, name_from, naming_headings
-from pipeline.read.lm_eval.model_args import STEP, arguments_of, identify, parse_model_args
+from pipeline.read.lm_eval.model_args import arguments_of, identify, parse_model_args
 from pipeline.read.lm_eval.surroundings import MODEL, SETTINGS, Above, Command, Header
 from pipeline.read.rows import Rows
 from pipeline.schema.staged import Measurement, Run

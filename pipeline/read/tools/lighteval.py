@@ -7,12 +7,12 @@ from string import ascii_uppercase
 from typing import Any
 
 from pipeline.core.errors import BadFile
+from pipeline.core.naming import STEP
 from pipeline.core.text import MAX_FILE_BYTES
 from pipeline.core.values import whole
 from pipeline.read.fields import as_count, as_dict, as_limit, as_list, as_score, as_stderr, as_text
 from pipeline.read.limits import MAX_TASKS, MAX_TOOL_ITEMS, MAX_VALUES, too_large, too_many_numbers
 from pipeline.read.lm_eval import paths
-from pipeline.read.lm_eval.model_args import STEP
 from pipeline.read.rows import Rows
 from pipeline.read.source import Source
 from pipeline.read.tools.common import Outcomes, add_run, measured, new_run, text_hash

@@ -18,7 +18,7 @@ with leaves as (
 tested as (
     select
         *,
-        abs(p * n - round(p * n)) <= slack * n as is_whole,
+        abs(p * n - round(p * n)) <= slack * n as is_integer,
         coalesce(abs(se - binomial_stderr(p, n)) <= greatest(slack, if(is_typed, 1e-4, 0)) + 1e-4 * se, true) as fits,
         -- The count of right answers that would give this standard error.
         n * (1 - sqrt(greatest(1 - 4 * se ** 2 * (n - 1), 0))) / 2 as implied_right
@@ -40,7 +40,7 @@ suspects as (
         n_samples is not null or se is not null or is_typed or records_limit or tool = 'opencompass' as knows_size
     from tested
     inner join int_run using (run_id)
-    where not is_whole or not fits
+    where not is_integer or not fits
 )
 
 select
@@ -58,7 +58,7 @@ select
             task, coalesce(metric, 'score'), 100 * se, 100 * p, n, 100 * binomial_stderr(p, n)
         )
     end as seen
-from suspects, unnest([if(is_whole, null, 'integrity_count'), if(fits, null, 'integrity_stderr')]) as failed (code)
+from suspects, unnest([if(is_integer, null, 'integrity_count'), if(fits, null, 'integrity_stderr')]) as failed (code)
 where code is not null and is_zero_or_one and knows_size
 
 union all

@@ -1,7 +1,6 @@
 -- One row per entry and thing in which its rival runs differ, so that they may not be runs of one thing.
 --
 -- needs: int_rival
--- key: entry_id, split_key
 -- split_key: What `--split-by` takes to set them apart: a model argument, model_sha, folder, file or heading.
 -- seen: The differing values.
 with rivals as (

@@ -1,11 +1,11 @@
--- One row per score, chosen or not, of the entries in int_studied, with how it was measured.
+-- One row per score, chosen or not, of the entries in int_compared_entry, with how it was measured.
 -- Curves and comparisons choose among these, as they need scores that are alike more than each one's best.
 --
--- needs: int_studied
+-- needs: int_compared_entry
 -- can_count: Whether it may be averaged with others, given that those it is set against have the same extent.
 -- part: The benchmarks with one value here are averaged first, and then the parts.
 with cells as (
-    select board, entry_id, benchmark, reason_code from mart_benchmark semi join int_studied using (board, entry_id)
+    select board, entry_id, benchmark, reason_code from mart_benchmark semi join int_compared_entry using (board, entry_id)
 )
 
 select
@@ -29,7 +29,7 @@ inner join dim_board_benchmark as shown using (board, benchmark)
 inner join dim_board using (board)
 inner join (select benchmark, name, lower_is_better from dim_benchmark) using (benchmark)
 left join (select run_id, item_limit, tool_version, harness_commit from dim_run) using (run_id)
-cross join (select request.avg_of, request.studied_shots from request)
+cross join (select request.avg_of, request.curve_shots from request)
 where scores.floor_set = recipe_set and not is_in_mean and if(run_id is null, takes_reported, takes_runs)
-    and (fixed_shots is null or n_shot = fixed_shots) and (studied_shots is null or n_shot = studied_shots)
+    and (fixed_shots is null or n_shot = fixed_shots) and (curve_shots is null or n_shot = curve_shots)
     and raw_score(scores.score, own_normalized, chance) is not null

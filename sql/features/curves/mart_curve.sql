@@ -45,6 +45,7 @@ select
 from points
 inner join dim_entry using (entry_id)
 inner join (
-    select model, coalesce(request.tokens_per_step, dim_model.tokens_per_step) as tokens_per_step from dim_model, request
+    select model, coalesce(request.tokens_per_step, dim_model.tokens_per_step) as tokens_per_step
+    from dim_model, request
 ) using (model)
 order by model, position, benchmark, n_shot, lateness, averaged

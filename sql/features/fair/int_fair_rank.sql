@@ -1,7 +1,6 @@
 -- One row per ranked row that can be set against the others: its rank once the difficulty of its benchmarks is allowed
 -- for. Each group that shared benchmarks connect is ranked by itself.
 --
--- key: board, entry_id
 -- standing: What it is ranked on: fair_avg, or avg where all have the same benchmarks.
 -- guess_margin: The 95% margin of the standing that is due to estimates.
 with sets as (

@@ -21,7 +21,7 @@ named as (
 
 select entry_id, variant, benchmark, source_file, logged_filter, metric, n_items, raw_score
 from named
-inner join (select task, metric from int_known_task) using (task, metric)  -- which has the metrics that metabench's authors trained on
+inner join (select task, metric from int_known_task) using (task, metric)  -- those that its authors trained on
 left join (select run_id, date from dim_run) using (run_id)
 where benchmark <> '' and not is_lenient(filter)
 qualify row_number() over (
