@@ -87,7 +87,7 @@ class Measurement(Row):
     """A number of a run as it was written, whichever tool wrote it. A reader leaves out what its files don't say."""
 
     table: ClassVar = "measurement"
-    key: ClassVar = ("run_id", "source_file", "root", "task", "metric", "filter", "n_shot")
+    key: ClassVar[tuple[str, ...]] = ("run_id", "source_file", "root", "task", "metric", "filter", "n_shot")
     place: ClassVar = "{task} {metric}"
     run_id: Annotated[int, ID]
     source_file: str
