@@ -108,11 +108,12 @@ create macro differing(a, b) as codes([
     if(a.version <> b.version, 'version', null), if(a.chat_template <> b.chat_template, 'chat_template', null)
 ]);
 
+create macro as_map(fields) as fields::map(varchar, varchar);
+
 create macro changes(a, b) as [{setting: key, a: a[key], b: b[key]} for key in map_keys(a) if a[key] <> b[key]];
 
 -- The differing settings with their two values, for a message.
-create macro differences(a, b) as
-    [it for it in changes(a::map(varchar, varchar), b::map(varchar, varchar)) if it.setting in differing(a, b)];
+create macro differences(a, b) as [it for it in changes(as_map(a), as_map(b)) if it.setting in differing(a, b)];
 
 -- A key that runs which were measured alike share. What a file doesn't record is taken to be as it is by default.
 create macro protocol_key(protocol, default_shots) as hash(struct_update(
@@ -127,7 +128,10 @@ create macro extent_of(n_found, n_parts, is_cut, item_limit, n_samples) as
 -- A key that sorts the latest run first, and then by path.
 create macro recency(date, source_file, run_no) as {date: -epoch_us(date), path: source_file, place: -run_no};
 
-create macro first_difference(a, b) as [key for key in struct_keys(a) if (to_json(a) -> key) <> (to_json(b) -> key)][1];
+-- The first field in which two structs differ.
+create macro first_difference(a, b) as struct_keys(a)[list_position([
+    pair[1] is distinct from pair[2] for pair in list_zip(map_values(as_map(a)), map_values(as_map(b)))
+], true)];
 
 create macro version_name(tool) as coalesce(nullif(tool, 'lm_eval'), 'harness');
 

@@ -32,9 +32,8 @@ _HASHED = [name for name in INPUTS if name != "ref_catalog"]  # of which dim_bui
 
 
 def _hash_inputs(db: Database) -> None:
-    db.create(
-        "int_input_hash", " union all ".join(f"select sum(hash(t)) as row_hash from {name} t" for name in _HASHED)
-    )
+    sums = (f"select sum(hash(t)) as row_hash from {name} as t" for name in _HASHED)
+    db.create("int_input_hash", " union all ".join(sums))
 
 
 _STEPS = (

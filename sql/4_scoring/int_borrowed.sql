@@ -1,20 +1,21 @@
 -- One row per member that a run takes from another run of its entry, where only together they have the whole benchmark.
 -- The runs must be measured alike. The borrower is the least reproducible of them, so that no score gains by pooling.
-with members as (
-    select run_id, position, task, is_cut, is_piece, n_shot, floor_set, benchmark, n_parts, variant, other_metric
+with members as not materialized (
     from int_task_score
     inner join (select unnest(recipes, max_depth := 2) from int_task) using (spelling_id)
     where is_poolable and fault_code is null and lower(parent) is distinct from coalesce(variant, benchmark)
-    qualify count(*) over (partition by run_id, way_no, n_shot) < n_parts
 ),
 
 offered as (
     select
-        members.*, is_reproducible, recency(date, source_file, run_no) as age,
-        protocol_of(tool, n_shot, other_metric, null, variant, has_chat_template) as protocol,
+        run_id, position, task, is_cut, is_piece, floor_set, benchmark, n_parts, is_reproducible,
+        recency(date, source_file, run_no) as age,
+        protocol_of(runs.tool, n_shot, other_metric, null, variant, has_chat_template) as protocol,
         hash(entry_id, floor_set, benchmark, protocol_key(protocol, null)) as pool
     from members
-    inner join dim_run using (run_id)
+    semi join (select run_id, way_no from members group by run_id, way_no, n_shot having count(*) < min(n_parts))
+        using (run_id, way_no)
+    inner join dim_run as runs using (run_id)
 ),
 
 best as (  -- some tools make a run of each member, and such pieces are pooled even where they fall short

@@ -45,8 +45,8 @@ ordered as (
     left join row_shots using (entry_id)
 )
 
-select
-    *, row_number() over (partition by entry_id, floor_set, benchmark order by standing) as preference,
-    -- Boards take runs, published numbers or both, so each kind has its own winner.
-    row_number() over (partition by entry_id, floor_set, benchmark, run_id is null order by standing) = 1 as is_chosen
+select  -- boards take runs, published numbers or both, so each kind has its own winner
+    *, row_number() over rivals as preference,
+    if(run_id is null, count(reported_id) over rivals, count(run_id) over rivals) = 1 as is_chosen
 from ordered
+window rivals as (partition by entry_id, floor_set, benchmark order by standing rows unbounded preceding)

@@ -1,5 +1,6 @@
 -- One row per usable number of a run, on the scale of the boards. It has the subtasks and variants that no board shows.
 --
+-- built_as: view
 -- position: Its place in the run.
 select
     run_id, position, task, metric, filter, n_shot, unit, score, stderr_used, n_scored, is_cut, is_verified, is_falling,

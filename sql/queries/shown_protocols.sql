@@ -12,7 +12,7 @@ with cells as (
 
 settings as (
     select benchmark, it.key, it.value
-    from (select benchmark, on_protocol, unnest(map_entries(protocol::map(varchar, varchar))) as it from cells)
+    from (select benchmark, on_protocol, unnest(map_entries(as_map(protocol))) as it from cells)
     where it.value is not null
     group by benchmark, it.key, it.value
     qualify row_number() over (
@@ -20,7 +20,7 @@ settings as (
     ) = 1
 )
 
-select entry_id, benchmark, usual, changes(protocol::map(varchar, varchar), usual) as changes, lacks_shots
+select entry_id, benchmark, usual, changes(as_map(protocol), usual) as changes, lacks_shots
 from cells
 inner join (select benchmark, map(list(key), list(value)) as usual from settings group by benchmark) using (benchmark)
 order by entry_id, benchmark

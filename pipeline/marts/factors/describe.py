@@ -9,7 +9,6 @@ from pipeline.marts.factors.arguments import ArgumentRules
 from pipeline.marts.factors.names import Name, Names
 from pipeline.marts.factors.offers import Factor, File, pick
 from pipeline.marts.factors.submissions import Submissions, nearest
-from pipeline.read.lm_eval.paths import checkpoint_in
 from pipeline.schema.declare import Row
 from pipeline.schema.staged import Problem
 
@@ -102,7 +101,7 @@ def _pick(db: Database, files: list[File]) -> list[Problem]:
 
 
 def _owner(file: File, names: Names) -> Owner:
-    model, name = names.resolve(file.name, labels := file.labels)
+    model, name = names.resolve(file.name, *(labels := file.labels))
     own_model = file.model if file.model_source == "file" else None
     own_name, own = names.resolve(own_model) if own_model else (None, Name(""))
     checkpoint = _checkpoint(file, name.step, own.step)
@@ -115,11 +114,8 @@ def _owner(file: File, names: Names) -> Owner:
 def _checkpoint(file: File, name_step: str | None, own_step: str | None) -> str | None:
     """The step that ends a name joins the checkpoint. One that someone gave replaces that of the file's name."""
     picked, step = file.picked.get("checkpoint"), name_step or own_step
-    said, own = (
-        None if value == "main" else value
-        for value in (picked and picked.value, file.checkpoint or checkpoint_in(file.source_file))
-    )
-    if not step or (said != own and not name_step):
+    said = picked.value if picked and picked.value != "main" else None
+    if not step or (not name_step and (said or "main") != (file.own_checkpoint or "main")):
         return said
     return step if not said or said in step else f"{step}+{said}"
 
@@ -146,7 +142,7 @@ def _model_names(written: Iterable[tuple[str, ...]], names: Names) -> list[Model
     """Each name as written with its labels, and each model under its own."""
     as_written, as_rendered = {}, {}
     for name, *labels in sorted(written):
-        model, parts = names.resolve(name, labels)
+        model, parts = names.resolve(name, *labels)
         base = name.partition(" (")[0].partition("+")[0] if parts.step else parts.base
         as_written[with_variant(name, labels)] = model, parts.step, base
         as_rendered[model] = model, None, parts.base

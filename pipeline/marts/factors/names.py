@@ -1,5 +1,6 @@
 """Which model a name stands for. Only what somebody wrote is taken apart, and never a name that floorboard rendered."""
 
+import functools
 import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -31,6 +32,7 @@ class Names:
         self.listed = {alias.lower(): model for model, _, aliases in lines for alias in aliases or ()}
         self.listed |= {model.lower(): model for model, is_glob, _ in lines if not is_glob}
         self.parsed = {name: self._parse(name) for names in (self.exact, *written) for name in names}
+        self.resolve = functools.cache(self._resolve)
         self.spellings: dict[str, str] = {}
         for names in (self.exact, *written):
             for base in sorted(filter(_HUB_ID.fullmatch, {self.parsed[name].base for name in names})):
@@ -45,7 +47,7 @@ class Names:
         base = stem[:1] + stem[1:].partition("+")[0]
         return Name(base, stem[len(base) :], variant, found[2] if found else None)
 
-    def resolve(self, written: str, labels: Sequence[str] = ()) -> tuple[str, Name]:
+    def _resolve(self, written: str, *labels: str) -> tuple[str, Name]:
         """The model of a name that has these labels, and its parts. models.csv has the last word."""
         whole, name = with_variant(written, labels), self.parsed[written]
         if model := whole if whole in self.exact else self.listed.get(whole.lower()):

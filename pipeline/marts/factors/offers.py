@@ -46,6 +46,10 @@ class File:
         return self.picked["model"].value
 
     @property
+    def own_checkpoint(self) -> str | None:
+        return self.checkpoint or checkpoint_in(self.source_file)
+
+    @property
     def labels(self) -> list[str]:
         return [factor.label for factor in self.factors if factor.label]
 
@@ -77,6 +81,4 @@ def _offers(
         yield "model", submission["model"], "submission"
         yield "checkpoint", submission["checkpoint"], "submission"
     yield "model", file.model, file.model_source
-    yield "checkpoint", file.checkpoint, "file"
-    if not file.checkpoint:
-        yield "checkpoint", checkpoint_in(file.source_file), "folder"
+    yield "checkpoint", file.own_checkpoint, "file" if file.checkpoint else "folder"

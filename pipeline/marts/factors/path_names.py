@@ -41,7 +41,7 @@ def _compete(places: dict[File, object], tasks: Tasks) -> bool:
     seen: dict[object, set[tuple[object, object]]] = defaultdict(set)
     for file, place in places.items():
         for task in tasks[file]:
-            seen[file.checkpoint or paths.checkpoint_in(file.source_file), task].add((place, file.time or file))
+            seen[file.own_checkpoint, task].add((place, file.time or file))
     return any(all(len(set(column)) > 1 for column in zip(*pairs, strict=True)) for pairs in seen.values())
 
 

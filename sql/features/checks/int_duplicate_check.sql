@@ -1,11 +1,14 @@
 -- One row per run whose every score is the same as in a run of another model.
 with fingerprints as (
     select run_id, sum(hash(task, metric, filter, value)) as fingerprint
-    from int_task_score
+    from (
+        select *, if(value not in (0, 1) and not is_cut and coalesce(n_scored, 100) >= 100, hash(task, metric), null)
+            as telling
+        from int_task_score
+    )
     group by run_id
     -- One score, or scores on a few items, are often equal by chance.
-    having count(distinct (task, metric))
-        filter (value not in (0, 1) and not is_cut and coalesce(n_scored, 100) >= 100) >= 2
+    having min(telling) <> max(telling)
 ),
 
 -- Models may share their first weights, and a variant need not change a score.
