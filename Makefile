@@ -15,8 +15,8 @@ all: $(VENV)/.installed ## Build marts/ from raw/ and print the brackets
 site: all ## Write the web site to site/
 	@$(BIN)/floorboard site
 
-test: $(VENV)/.dev ## Run the tests
-	$(BIN)/pytest
+test: $(VENV)/.dev ## Run the tests, on every core
+	$(BIN)/pytest --numprocesses auto --dist loadgroup
 
 test-harness: $(VENV)/.dev $(HARNESS)/.installed ## Test `record` on a real harness run (installs PyTorch)
 	PATH="$(CURDIR)/$(HARNESS)/bin:$$PATH" $(BIN)/pytest -m harness

@@ -7,12 +7,15 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from typing import ClassVar
+from unittest import mock
 
 import duckdb
 import pytest
 from click.testing import CliRunner
 
 from pipeline.cli import cli
+from pipeline.marts import publish
 
 REPO = Path(__file__).resolve().parents[1]
 SHARED = REPO.parent / "shared"
@@ -177,6 +180,29 @@ class Space:
             )
         tables = self.sql("select table_name from duckdb_tables()")
         return "\n".join([*texts, *(str(self.sql(f"from {table['table_name']}")) for table in tables)])
+
+
+class CommonSpace(Space):
+    """One that many tests start from. Its first build stages its files, but copies the marts of an equal earlier one."""
+
+    earlier: ClassVar = {}
+
+    def build(self, *args):
+        if args or (self.root / "staged").exists():
+            return super().build(*args)
+        raw = self.root / "raw"
+        key = frozenset((path.relative_to(raw), content) for path, content in snapshot(raw).items())
+
+        def publish_once(db, folder, *options):
+            if key not in self.earlier:
+                write_marts(db, folder, *options)
+                self.earlier[key] = {path.name: path.read_bytes() for path in folder.iterdir()}
+            for name, content in self.earlier[key].items():
+                (folder / name).write_bytes(content)
+
+        write_marts = publish._write_tables
+        with mock.patch.object(publish, "_write_tables", publish_once):
+            return super().build()
 
 
 def built(files):

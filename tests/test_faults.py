@@ -17,7 +17,7 @@ import time
 import duckdb
 import filelock
 import pytest
-from helpers import Space, packaged, results, run, samples, signalled_at, snapshot, spawn, typed
+from helpers import CommonSpace, Space, packaged, results, run, samples, signalled_at, snapshot, spawn, typed
 
 from pipeline.core import output
 from pipeline.marts import sqlfile
@@ -46,7 +46,7 @@ def assert_equals_a_full_build(space, tmp_path):
 @pytest.fixture
 def space(tmp_path):
     files = {f"runs/m{i}/r.json": run_file(f"m{i}", 0.3 + i / 20) for i in range(6)}
-    return Space(tmp_path / "space", files | {"runs/m0/samples_piqa.jsonl": samples([1, 0])}).build()
+    return CommonSpace(tmp_path / "space", files | {"runs/m0/samples_piqa.jsonl": samples([1, 0])}).build()
 
 
 @pytest.mark.parametrize("seed", range(2))

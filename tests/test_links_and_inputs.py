@@ -7,7 +7,7 @@ import signal
 import subprocess
 
 import pytest
-from helpers import FLOORBOARD, Space, results, run, samples, signalled_at, snapshot, typed
+from helpers import FLOORBOARD, CommonSpace, Space, results, run, samples, signalled_at, snapshot, typed
 
 import floorboard
 from pipeline.core.output import MANIFEST
@@ -17,7 +17,7 @@ RESULTS = results("a/b", {"hellaswag": 0.5, "piqa": 0.6})
 
 @pytest.fixture
 def space(tmp_path):
-    return Space(tmp_path / "space", {"runs/r.json": RESULTS, "runs/samples_piqa.jsonl": samples([1, 0])})
+    return CommonSpace(tmp_path / "space", {"runs/r.json": RESULTS, "runs/samples_piqa.jsonl": samples([1, 0])})
 
 
 @pytest.fixture(scope="module")

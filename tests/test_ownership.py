@@ -9,7 +9,7 @@ import tarfile
 
 import duckdb
 import pytest
-from helpers import REPO, Space, packaged, read_csv, results, run, signalled_at, snapshot
+from helpers import REPO, CommonSpace, Space, packaged, read_csv, results, run, signalled_at, snapshot
 
 from pipeline.core import output, saving
 from pipeline.core.scratch import scratch
@@ -48,7 +48,7 @@ def is_killed_at(function, call_no, *args):
 
 @pytest.fixture
 def space(tmp_path):
-    return Space(tmp_path / "space", {"runs/r.json": RESULTS})
+    return CommonSpace(tmp_path / "space", {"runs/r.json": RESULTS})
 
 
 def test_the_users_files_stay_through_builds_sites_and_clean(space):

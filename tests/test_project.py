@@ -96,7 +96,7 @@ def test_the_command_reference_is_current():
 
 def test_the_manual_lists_exactly_the_problem_codes_and_flags(shipped):
     python = "".join(path.read_text(encoding="utf-8") for path in resources.PACKAGE.rglob("*.py"))
-    sql = "".join(path.read_text(encoding="utf-8") for path in resources.SQL.glob("**/*.sql"))
+    sql = "".join(path.read_text(encoding="utf-8") for path in resources.SQL.glob("[5f]*/**/*.sql"))
     after_severity = r"""(?:["'](?:error|warning|info)["'](?: as severity)?,|BadFile\(|\b(?:warn|lose)\(|doubt\(\w+,)\s*["'](\w+)["']"""
     codes = set(re.findall(after_severity, python + sql)) | set(re.findall(r"'(integrity_\w+)'", sql))
     listed = set(re.findall(r"(?m)^\| `(\w+)` \|", MANUAL[REPO / "docs/problems.md"]))

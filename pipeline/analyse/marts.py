@@ -27,7 +27,7 @@ class Marts:
         """Without a path, the connection is to a build that is only in memory, whose item files are `items`."""
         self.connection, self.path, self.items = connection, path, items
         self.inputs: Inputs | None = None  # where they were built for this command
-        self.request = Request()
+        self.request, self.has_macros = Request(), path is None
         connection.execute(f"use {'floorboard' if path else 'memory'}; set enable_progress_bar = false")
 
     @classmethod
@@ -98,7 +98,9 @@ class Marts:
         self.connection.execute(f"create or replace temp table {table} as {select}", parameters)
 
     def add_macros(self) -> None:
-        self.connection.execute(sqlfile.macros().replace("create macro", "create or replace temp macro"))
+        if not self.has_macros:
+            self.connection.execute(sqlfile.macros().replace("create macro", "create temp macro"))
+        self.has_macros = True
 
     def add_items(self) -> None:
         files = sorted((self.path.parent / ITEMS).glob("item-*.parquet")) if self.path else list(self.items)

@@ -22,11 +22,7 @@ if TYPE_CHECKING:
 
 
 def board_tables(board: str | None) -> tuple[str, ...]:
-    return (
-        ("mart_hscore",)
-        if board == H_SCORE
-        else ("mart_bracket", "mart_benchmark", "dim_benchmark", "dim_flag", "dim_bracket")
-    )
+    return ("mart_hscore",) if board == H_SCORE else ("mart_bracket", "dim_benchmark", "dim_flag", "dim_bracket")
 
 
 @contextlib.contextmanager

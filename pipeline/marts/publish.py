@@ -16,6 +16,13 @@ from pipeline.marts.wide import wide_views
 
 
 def publish(db: Database, folder: Path, keep_steps: bool, progress: Progress) -> None:
+    _write_tables(db, folder, keep_steps, progress)
+    for path in db.files_of("item"):  # items can run to a billion rows, so the marts share the staged files
+        (folder / ITEMS).mkdir(exist_ok=True)
+        share(path, folder / ITEMS / path.name)
+
+
+def _write_tables(db: Database, folder: Path, keep_steps: bool, progress: Progress) -> None:
     """Runs every step, and writes each table as soon as a core is free."""
     db.connection.execute(
         f"attach {literal(folder / DATABASE)} as marts (storage_version 'v1.2.0', row_group_size 32768)"
@@ -36,9 +43,6 @@ def publish(db: Database, folder: Path, keep_steps: bool, progress: Progress) ->
         db.connection.execute(f"create view {view.name} as {view.select}")
         _comment(db, "view", view.name, view)
     db.connection.execute("use memory; checkpoint marts; detach marts")
-    for path in db.files_of("item"):  # items can run to a billion rows, so the marts share the staged files
-        (folder / ITEMS).mkdir(exist_ok=True)
-        share(path, folder / ITEMS / path.name)
 
 
 def _write(table: sqlfile.SqlFile, folder: Path, db: Database) -> None:

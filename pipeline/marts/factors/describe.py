@@ -1,7 +1,5 @@
 """The step that gives each run and samples log its factors, and then renders its model from them."""
 
-from collections.abc import Iterable, Iterator
-
 from pipeline.core.naming import with_variant
 from pipeline.marts.database import Database
 from pipeline.marts.factors import path_names, variants
@@ -60,32 +58,17 @@ class ModelName(Row):
 
 def describe_files(db: Database) -> None:
     files = [File(*row) for row in db.rows(_FILES, list(db.request.tools))]
-    problems = _pick(db, files)
+    db.store("int_option_problem", Problem, _pick(db, files))
     path_names.lengthen_guesses(db, files)
-    own = {file.model for file in files if file.model_source == "file"}
-    elsewhere = [db.values(f"select distinct model from {table}") for table in ("stg_reported", "ref_prices")]
-    names = Names(db, [{file.name for file in files}, own, *elsewhere])
-    models = {file: names.resolve(file.name)[0].lower() for file in files}
-    path_names.add_places(db, models)
-    variants.add_arguments(models, ArgumentRules(db))
-    if db.request.sides:
-        variants.add_sides(
-            {f: ((row := _owner(f, names)).model.lower(), row.checkpoint) for f in files}, db.request.sides
-        )
+    names = Names(db, {file.name for file in files}, {file.model for file in files if file.model_source == "file"})
+    _add_variants(db, files, names)
     owners = {file: _owner(file, names) for file in files}
     _join_revisions(owners)
     for file, repeat in variants.repeats({file: (row.model, row.checkpoint) for file, row in owners.items()}).items():
         owners[file].seeds, owners[file].conditions = repeat
-    factors = [
-        RunFactor(f.run_id, *own) for f in files if f.run_id is not None for own in _factors(f, owners[f], names)
-    ]
-    written = {(file.name, *file.labels) for file in files} | {
-        (n,) for ns in (own, names.exact, *elsewhere) for n in ns
-    }
     db.store("int_owner", Owner, list(owners.values()))
-    db.store("int_factor", RunFactor, factors)
-    db.store("int_model_name", ModelName, _model_names(written, names))
-    db.store("int_option_problem", Problem, problems)
+    db.store("int_factor", RunFactor, [row for file in files for row in _factors(file, owners[file], names)])
+    db.store("int_model_name", ModelName, _model_names(files, names))
 
 
 def _pick(db: Database, files: list[File]) -> list[Problem]:
@@ -98,6 +81,14 @@ def _pick(db: Database, files: list[File]) -> list[Problem]:
         file.split_by = [*db.request.split_by, *keys]
         asked.update((key, splitting["source_file"]) for key in keys)
     return [*problems, *variants.unknown_keys(files, asked)]
+
+
+def _add_variants(db: Database, files: list[File], names: Names) -> None:
+    models = {file: names.resolve(file.name)[0].lower() for file in files}
+    path_names.add_places(db, models)
+    variants.add_arguments(models, ArgumentRules(db))
+    owners = {file: _owner(file, names) for file in files if db.request.sides}
+    variants.add_sides({file: (row.model.lower(), row.checkpoint) for file, row in owners.items()}, db.request.sides)
 
 
 def _owner(file: File, names: Names) -> Owner:
@@ -129,17 +120,18 @@ def _join_revisions(owners: dict[File, Owner]) -> None:
             row.checkpoint = None
 
 
-def _factors(file: File, owner: Owner, names: Names) -> Iterator[Factor]:
-    yield Factor("model", owner.weights, owner.model_source)
+def _factors(file: File, owner: Owner, names: Names) -> list[RunFactor]:
+    factors = [Factor("model", owner.weights, owner.model_source), *file.factors]
     if owner.checkpoint:
-        yield Factor("checkpoint", owner.checkpoint, file.picked.get("checkpoint", file.picked["model"]).source)
+        factors.append(Factor("checkpoint", owner.checkpoint, file.picked.get("checkpoint", factors[0]).source))
     if (variant := names.parsed[file.name].variant.strip(" ()")) and "variant" not in file.picked:
-        yield Factor("variant", variant, owner.model_source, label=variant)
-    yield from file.factors
+        factors.append(Factor("variant", variant, owner.model_source, label=variant))
+    return [RunFactor(file.run_id, *factor) for factor in factors if file.run_id is not None]
 
 
-def _model_names(written: Iterable[tuple[str, ...]], names: Names) -> list[ModelName]:
-    """Each name as written with its labels, and each model under its own."""
+def _model_names(files: list[File], names: Names) -> list[ModelName]:
+    """Each name as written, alone and with its labels, and each model under its own."""
+    written = {(name,) for name in names.parsed} | {(file.name, *file.labels) for file in files}
     as_written, as_rendered = {}, {}
     for name, *labels in sorted(written):
         model, parts = names.resolve(name, *labels)

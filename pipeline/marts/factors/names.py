@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
 from pipeline.core.naming import STEP_FORMS, with_variant
@@ -25,8 +25,9 @@ class Name(NamedTuple):
 
 
 class Names:
-    def __init__(self, db: Database, written: Sequence[Collection[str]]) -> None:
-        """`written` has every name in use, by authority. The hub ignores letter case, so the first spelling stands."""
+    def __init__(self, db: Database, *of_files: Collection[str]) -> None:
+        """The hub ignores letter case, so one spelling stands: that of models.csv, else of a run, else of a table."""
+        written = (*of_files, *(db.values(f"select distinct model from {t}") for t in ("stg_reported", "ref_prices")))
         lines = db.rows("select model, is_glob(model), alias_list from ref_models order by model desc")
         self.exact = {model for model, is_glob, _ in lines if not is_glob}
         self.listed = {alias.lower(): model for model, _, aliases in lines for alias in aliases or ()}
