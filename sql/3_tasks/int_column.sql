@@ -1,6 +1,6 @@
 -- One row per board and benchmark that it may show, with the board's rules, as the request has changed them.
 --
--- may_count: Whether its scores may be in an average.
+-- may_count: Whether its scores may be in an average, as they may unless the request ranks on one benchmark.
 select
     shown.board, benchmark, recipe_set, chance, clamp, category, is_falling, needs_command, takes_runs, takes_reported,
     counts_only_alone and request.benchmarks = [] as counts_only_alone,

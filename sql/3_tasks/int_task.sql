@@ -1,7 +1,9 @@
 -- One row per way of writing a task, metric and filter: int_spelling, with the recipes that it can serve.
 -- It holds all that a run's scores take from other runs, such as a task's scale and the metric of its column.
 --
--- recipes: A line for each benchmark that the number can be, or be a member of. Lines of one `way_no` are combined.
+-- recipes: A line for each benchmark that the number can be (the role whole), be a part of (member) or stand in for
+--     (fallback). The lines of one `way_no` are combined. A member `is_poolable` if it has the recipe's own measure,
+--     and `is_second_best` marks whichever of a group's row and its members' mean is less to be trusted.
 with listed as (
     select
         floor_set, benchmark, task, role, metric, filter, n_shot, n_items, fixed_weight, chance, clamp, recipe_no,

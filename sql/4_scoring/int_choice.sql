@@ -14,7 +14,8 @@ with judged as (
     )
 ),
 
-row_shots as (  -- those of most of the entry's benchmarks whose recipe names shots, or else of most of its scores
+-- The shots that the entry's benchmarks with shots in their recipes mostly use. In a tie, those of most of its scores.
+row_shots as (
     select entry_id, n_shot as row_shots
     from (select *, bool_or(on_protocol) over (partition by entry_id, floor_set, benchmark) as has_better from judged)
     where run_id is not null and n_shot is not null and (is_general_set(floor_set) or floor_set = 'catalog')
@@ -35,12 +36,12 @@ ordered as (
             samples: is_contradicted,  -- its own samples log gives another score
             reproducible: not is_reproducible,
             tool: 'tool' in departures,
-            shots: (recipe_shots is null and run_id is not null and n_shot = row_shots) is not true,
+            row_shots: (recipe_shots is null and run_id is not null and n_shot = row_shots) is not true,
             protocol: case on_protocol when true then 0 when false then 2 else 1 end,
             variant: coalesce(variant_no, 0),  -- the benchmark itself, and then its commonest variant
             seeds: n_seeds is null,
             items: if(is_complete, 0, -n_samples)
-        }, recency(date, source_file, run_no)) as standing
+        }, recency(date, source_file, run_no)) as standing  -- then the latest, and then by path
     from judged
     left join row_shots using (entry_id)
 )

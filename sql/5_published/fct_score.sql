@@ -83,7 +83,7 @@ select
         when lost_on = 'samples' then 'its samples give another score'
         when lost_on = 'reproducible' then 'another run is reproducible'
         when lost_on = 'tool' then 'the harness''s own score is preferred'
-        when lost_on = 'shots' then 'another score has the shots of the rest of its row'
+        when lost_on = 'row_shots' then 'another score has the shots of the rest of its row'
         when lost_on = 'protocol' and not on_protocol then 'off protocol: ' || protocol_note
         when lost_on = 'protocol' then 'another score is known to be on protocol'
         when lost_on = 'variant' then 'another score is of the benchmark itself, or of a commoner variant'
