@@ -67,6 +67,7 @@ numbered as (
     select
         * exclude (kind, is_listed, has_one_metric, allows_chat_template, own_way),
         row_number() over (order by recipe_no, spelling_id) as line_no,
+        dense_rank() over (order by floor_set, benchmark, variant) as group_no,
         dense_rank() over (
             order by floor_set, benchmark, role, whole_task, other_metric, other_filter, variant, own_way
         ) as way_no

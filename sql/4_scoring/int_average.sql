@@ -1,4 +1,4 @@
--- One row per board and entry: the mean of its counted scores, or of its categories' means where the board says so.
+-- One row per board and entry: the mean of its counted scores, or of its categories' means.
 -- A missing score is missing, never zero.
 with parts as (
     select

@@ -1,5 +1,5 @@
--- One row per member that a run takes from another run of its entry, where only together they have the whole benchmark.
--- The runs must be measured alike. The borrower is the least reproducible of them, so that no score gains by pooling.
+-- One row per member that a run takes from an alike run of its entry, to complete a benchmark.
+-- The borrower is the least reproducible of them, so that no score gains by pooling.
 with members as not materialized (
     from int_task_score
     inner join (select unnest(recipes, max_depth := 2) from int_task) using (spelling_id)
@@ -8,8 +8,7 @@ with members as not materialized (
 
 offered as (
     select
-        run_id, position, task, is_cut, is_piece, floor_set, benchmark, n_parts, is_reproducible,
-        recency(date, source_file, run_no) as age,
+        members.*, is_reproducible, recency(date, source_file, run_no) as age,
         protocol_of(runs.tool, n_shot, other_metric, null, variant, has_chat_template) as protocol,
         hash(entry_id, floor_set, benchmark, protocol_key(protocol, null)) as pool
     from members

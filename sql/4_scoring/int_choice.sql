@@ -1,8 +1,7 @@
--- One row per candidate score, of a run or a published table, with its place in the order of preference.
--- A score is never chosen for being the highest.
+-- One row per score of a run or a published table, with its place in the order of preference.
 with judged as (
     select
-        *, differing(protocol, recipe) as departures,  -- such as another metric, other shots or a chat template
+        *, differing(protocol, recipe) as departures,
         case
             when len(departures) > 0 then false
             when n_shot is not null or (recipe_shots is null and floor_set not in ('extra', 'catalog')) then true
@@ -14,7 +13,7 @@ with judged as (
     )
 ),
 
--- The shots that the entry's benchmarks with shots in their recipes mostly use. In a tie, those of most of its scores.
+-- The shots that most of the entry's benchmarks use, where recipes name shots.
 row_shots as (
     select entry_id, n_shot as row_shots
     from (select *, bool_or(on_protocol) over (partition by entry_id, floor_set, benchmark) as has_better from judged)

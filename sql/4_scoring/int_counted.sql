@@ -1,17 +1,18 @@
 -- One row per board, entry and benchmark: the chosen score off its chance floor, and whether it counts.
 with chosen as (
-    select
-        shown.*, entry_id, floor_set, preference, run_id, part_of, unit, score, stderr_used, own_normalized, own_stderr,
-        is_complete, is_reproducible, is_contradicted, chance is not null and is_complete as is_countable
+    select shown.*, scores.* exclude (benchmark), chance is not null and is_complete as is_countable
     from int_choice as scores
     inner join int_column as shown on recipe_set = floor_set and shown.benchmark = scores.benchmark
-    where if(fixed_shots is null, is_chosen, n_shot = fixed_shots) and if(run_id is null, takes_reported, takes_runs)
+    where if(fixed_shots is null, is_chosen, n_shot = fixed_shots)
+        and if(run_id is null, takes_reported, takes_runs)
         and entry_id not in (select unnest(request.left_out) from request)
     qualify row_number() over (partition by board, entry_id, scores.benchmark order by preference) = 1
 ),
 
 families as (
-    select board, entry_id, part_of, count(*) as n_parts, bool_or(counts_only_alone) and n_parts = 1 as has_lone_part
+    select
+        board, entry_id, part_of, count(*) as n_shown,
+        bool_or(counts_only_alone) and n_shown = 1 as has_lone_part
     from chosen
     where part_of is not null and is_countable
     group by board, entry_id, part_of
@@ -26,7 +27,7 @@ judged as (
             when unit <> 'percent' then 'not_percent'
             when not is_complete then 'partial'
             when needs_command and is_contradicted then 'contradicted'  -- by its own run's samples
-            when has_whole or (counts_only_alone and n_parts > 1) then 'subtask'  -- a group counts once
+            when has_whole or (counts_only_alone and n_shown > 1) then 'subtask'  -- a group counts once
         end as uncountable,
         -- Where enough scores are reproducible to rank the entry, the others stay out of its average.
         needs_command and count(*) filter (uncountable is null and is_reproducible) over (partition by board, entry_id)
@@ -35,7 +36,7 @@ judged as (
     left join (select board, entry_id, benchmark as part_of, is_countable as has_whole from chosen)
         using (board, entry_id, part_of)
     left join families using (board, entry_id, part_of)
-    -- Where an entry has just one task of a group, that task has its own column. So the partial group is not shown.
+    -- A lone task of a group has its own column, so the partial group is not shown.
     where is_complete or (board, entry_id, if(counts_only_alone, benchmark, coalesce(part_of, benchmark))) not in (
         select (board, entry_id, part_of) from families where has_lone_part
     )

@@ -1,7 +1,7 @@
 -- One row per board and entry: its bracket, and its rank there or what it lacks for one.
 with placed as (
     select
-        board, entry_id, avg, avg_stderr, n_benchmarks, min_benchmarks,
+        int_average.*,
         coalesce(bracket_of[architecture], bracket_of['*']) as bracket,
         case
             when bracket is null then [if(architecture is null, 'unknown_architecture', 'no_bracket')]
@@ -19,7 +19,7 @@ with placed as (
 )
 
 select
-    board, entry_id, bracket, avg, avg_stderr, n_benchmarks, min_benchmarks, reason_codes,
+    *,
     case when bracket is null then 'ineligible' when len(reason_codes) = 0 then 'ranked' else 'unranked' end as status,
     -- Averages that are equal to nine decimals share a rank: 1, 1, 3.
     if(status = 'ranked', rank() over (partition by board, bracket, status order by round(avg, 9) desc), null) as rank

@@ -1,4 +1,4 @@
--- One row per run and way of making a benchmark: from one task, or from members that share shots, metric and filter.
+-- One row per run and way of making a benchmark: from one task, or from alike members.
 with lines as (select unnest(recipes, max_depth := 2) from int_task),
 
 scores as (
@@ -37,7 +37,8 @@ means as (
 select  -- a recipe's `combine` may pick the best, the worst or the median member in place of the mean
     * exclude (mean, members, is_logged) replace (if(is_typed and whole_task = benchmark, 'whole', role) as role),
     unnest(if(coalesce(combine, 'mean') = 'mean', mean, mean_of_members(picked(combine, members)))),
-    is_logged and coalesce(combine, 'mean') = 'mean' as is_verified, [member[1] for member in members] as member_scores
+    is_logged and coalesce(combine, 'mean') = 'mean' as is_verified,
+    n_found >= n_parts as has_all, [member[1] for member in members] as member_scores
 from means
 inner join lines using (line_no)
 inner join (select spelling_id, unit, metric, filter from int_task) using (spelling_id)

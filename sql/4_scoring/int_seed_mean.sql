@@ -1,5 +1,5 @@
--- One row per mean over whole runs of one contest that differ only in their seed. It takes the latest run's place.
--- A seed that was run twice counts once. Seeds share their items, so more of them don't make the error smaller.
+-- One row per mean over runs that differ only in their seed. It takes the latest run's place.
+-- A seed that was run twice counts once. Seeds share their items, so the error doesn't shrink.
 with repeats as (
     select scores.*, conditions, recency(date, source_file, run_no) as age
     from int_benchmark_score as scores

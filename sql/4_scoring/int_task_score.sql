@@ -1,10 +1,10 @@
--- One row per number of a run: in percent, with whether it is on all of its task and how uncertain it is.
+-- One row per number of a run: in percent, with its error and whether it is cut.
 with scaled as (
     select
         * exclude (stderr), value * scale as score, stderr * scale as written_stderr,
         case
-            when is_partial or looks_cut or n_samples < n_available then true  -- the run shows that it left items out
-            when falls_short(n_samples, coalesce(n_items, n_most)) then true  -- it has under 99% of the task's items
+            when is_partial or looks_cut or n_samples < n_available then true  -- as the run itself shows
+            when falls_short(n_samples, coalesce(n_items, n_most)) then true  -- under 99% of the items
             when item_limit is null or (is_group and n_samples = n_available) then false
             else not coalesce(item_limit >= 1 and item_limit >= coalesce(n_available, n_items), false)  -- by --limit
         end as is_cut,
