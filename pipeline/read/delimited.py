@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from pipeline.core.errors import BadFile
 from pipeline.core.values import tidy
-from pipeline.read.limits import MAX_CELLS, too_many_cells
+from pipeline.read.limits import MAX_CELLS, check_limit
 
 _DELIMITERS = ("\t", ";", ",", "|")
 
@@ -29,15 +29,14 @@ def read_records(text: str) -> Iterator[tuple[int, list[str], str]]:
         delimiter, text = stated[1], text[stated.end() :]
     else:
         delimiter = _sniff(text)
-    if text.count("\n") > MAX_CELLS:
-        raise too_many_cells()
+    check_limit(text.count("\n"), MAX_CELLS, "cells")
     lines, has_open_quote = io.StringIO(text).readlines(), text.count('"') % 2
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t")
     line, n_cells = 1, 0
     try:
         for cells in reader:
-            if (n_cells := n_cells + len(cells)) > MAX_CELLS:
-                raise too_many_cells()
+            n_cells += len(cells)
+            check_limit(n_cells, MAX_CELLS, "cells")
             if has_open_quote and any(delimiter in rest and "\n" in rest for rest in cells):
                 raise csv.Error("a quote is never closed")
             yield line, [_unescape(tidy(cell)) for cell in cells], "".join(lines[line - 1 : reader.line_num])

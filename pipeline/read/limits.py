@@ -15,9 +15,11 @@ def too_large(what: str) -> BadFile:
     return BadFile("too_large", f"has over {what}, the limit for one file. Split it.")
 
 
-def too_many_numbers() -> BadFile:
-    return too_large(f"{MAX_TASKS:,} tasks or {MAX_VALUES:,} values")
+def check_limit(count: float, limit: int, what: str) -> None:
+    if count > limit:
+        raise too_large(f"{limit:,} {what}")
 
 
-def too_many_cells() -> BadFile:
-    return too_large(f"{MAX_CELLS:,} cells")
+def check_numbers(n_tasks: int, n_values: int) -> None:
+    if n_tasks > MAX_TASKS or n_values > MAX_VALUES:
+        raise too_large(f"{MAX_TASKS:,} tasks or {MAX_VALUES:,} values")

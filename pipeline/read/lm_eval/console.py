@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pipeline.core.errors import BadFile
 from pipeline.core.values import whole
-from pipeline.read.limits import MAX_TASKS, MAX_VALUES, too_many_numbers
+from pipeline.read.limits import check_numbers
 from pipeline.read.lm_eval.failed_log import failure_in
 from pipeline.read.lm_eval.groups import depth_of
 from pipeline.read.lm_eval.printed_runs import Printed, describe_runs
@@ -45,8 +45,7 @@ def read_console(text: str, rows: Rows) -> bool:
     physical = text.split("\n") if "\n" in text else text.split("\r")
     lines = [_ANSI.sub("", line.rstrip().rpartition("\r")[2][:_MAX_LINE]).strip() for line in physical]
     tables = _find_tables(lines, rows)
-    if len(tables) > MAX_TASKS or sum(len(table.rows) for table in tables) > MAX_VALUES:
-        raise too_many_numbers()
+    check_numbers(len(tables), sum(len(table.rows) for table in tables))
     printed: list[Printed] = []
     has_lighteval = False
     for table, above in zip(tables, surroundings(lines, [table.line - 1 for table in tables]), strict=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from pipeline.read.limits import MAX_GROUP_DEPTH, MAX_VALUES, too_large
+from pipeline.read.limits import MAX_GROUP_DEPTH, MAX_VALUES, check_limit
 
 Members = dict[str, list[str]]
 
@@ -35,8 +35,8 @@ def tree_of(members: Members) -> tuple[dict[str, str], dict[str | None, str], Ma
         waiting, seen = [group], {group}
         while waiting:
             below = members[waiting.pop()]
-            if (n_steps := n_steps + len(below)) > 2 * MAX_VALUES:
-                raise too_large(f"{2 * MAX_VALUES:,} members of groups, at all levels")
+            n_steps += len(below)
+            check_limit(n_steps, 2 * MAX_VALUES, "members of groups, at all levels")
             waiting += (members.keys() & below) - seen
             seen.update(below)
         leaves[group] = [name for name in seen if name not in members] or [None]
@@ -47,6 +47,5 @@ def _root(group: str, parents: dict[str, str]) -> str:
     above = [group]
     while above[-1] in parents and parents[above[-1]] not in above:  # a file's groups may form a loop
         above.append(parents[above[-1]])
-        if len(above) > MAX_GROUP_DEPTH:
-            raise too_large(f"{MAX_GROUP_DEPTH} levels of groups")
+        check_limit(len(above), MAX_GROUP_DEPTH, "levels of groups")
     return above[-1]

@@ -12,7 +12,7 @@ import polars as pl
 
 from pipeline.core.errors import BadFile
 from pipeline.read.fields import as_number
-from pipeline.read.limits import MAX_TASKS, MAX_VALUES, too_many_numbers
+from pipeline.read.limits import check_numbers
 from pipeline.read.lm_eval.envelope import PLAIN_METRICS, Envelope, split_key
 from pipeline.read.lm_eval.layout import COUNTS, TEXTS, layout_of
 from pipeline.read.rows import FlatLists, Layout
@@ -23,8 +23,7 @@ from pipeline.schema.staged import Loss, Measurement, Problem
 def flat_lists(file: Envelope, run_id: int, source_file: str) -> FlatLists:
     entries = {task: entry for task, entry in file.results.items() if type(entry) is dict}
     values = _all(map(dict.values, entries.values()))
-    if len(entries) > MAX_TASKS or len(values) > MAX_VALUES:
-        raise too_many_numbers()
+    check_numbers(len(entries), len(values))
     layout = layout_of(file, entries)
     if not any(split_key(key) and as_number(value) is not None for key, value in zip(layout.keys, values, strict=True)):
         raise BadFile("no_scores", "its `results` hold no number. Did the run finish?")

@@ -7,7 +7,7 @@ from typing import Any
 
 from pipeline.core.errors import BadFile
 from pipeline.core.values import whole
-from pipeline.read.limits import MAX_ITEM_METRICS, too_large
+from pipeline.read.limits import MAX_ITEM_METRICS, check_limit
 from pipeline.read.lm_eval import paths
 from pipeline.read.lm_eval.model_args import arguments_of, identify, parse_model_args
 from pipeline.read.lm_eval.sample_choices import choice_counter, guess_rate
@@ -77,8 +77,7 @@ def _read_samples(source: Source, rows: Rows) -> None:
 
 
 def _new_total(totals: dict[tuple[str, str], list[float]], name: str, metric: str) -> list[float]:
-    if len(totals) == MAX_ITEM_METRICS:
-        raise too_large(f"{MAX_ITEM_METRICS:,} filters and metrics")
+    check_limit(len(totals) + 1, MAX_ITEM_METRICS, "filters and metrics")
     return totals.setdefault((name, metric), [0, 0.0])
 
 

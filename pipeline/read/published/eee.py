@@ -9,7 +9,7 @@ from pipeline.core import values
 from pipeline.core.errors import BadFile
 from pipeline.core.names import TOOLS
 from pipeline.read.fields import as_count, as_dict, as_list, as_number, as_score, as_text
-from pipeline.read.limits import MAX_SCORES, too_large
+from pipeline.read.limits import MAX_SCORES, check_limit
 from pipeline.read.lm_eval.paths import from_epoch
 from pipeline.read.published.labels import Label, Vocabulary, letters, metric_in, shots_in
 from pipeline.read.published.number import confirmed, source_type_of
@@ -40,8 +40,7 @@ def is_record(document: Any) -> bool:
 
 def read_record(record: dict[str, Any], rows: Rows, settings: Settings, vocabulary: Vocabulary) -> None:
     info, written = as_dict(record["model_info"]), as_list(record["evaluation_results"])
-    if len(written) > MAX_SCORES:
-        raise too_large(f"{MAX_SCORES:,} scores")
+    check_limit(len(written), MAX_SCORES, "scores")
     if not (model := settings.model or as_text(info.get("id")) or as_text(info.get("name"))):
         raise BadFile("bad_value", "model_info has no id. Fill it in, or set `model` in a NAME.toml.")
     results = [found for result in map(as_dict, written) if (found := _result(result, record))]

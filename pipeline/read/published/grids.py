@@ -3,7 +3,7 @@
 from pipeline.core.errors import BadFile
 from pipeline.read.delimited import read_delimited
 from pipeline.read.front_matter import front_matter
-from pipeline.read.limits import MAX_CELLS, too_many_cells
+from pipeline.read.limits import MAX_CELLS, check_limit
 from pipeline.read.published.markup import markup_grids
 from pipeline.read.published.model_index import model_index
 from pipeline.read.published.outline import Grid
@@ -20,8 +20,7 @@ def read_grids(source: Source, rows: Rows) -> list[Grid]:
     if not grids:
         severity = "info" if suffix in ("md", "txt") or "." not in name else "error"
         raise BadFile("no_table", "holds no CSV, xlsx, Markdown or HTML table, and no model-index.", severity)
-    if sum(len(grid.rows) * max(len(cells) for _, cells in grid.rows) for grid in grids) > MAX_CELLS:
-        raise too_many_cells()
+    check_limit(sum(len(grid.rows) * max(len(cells) for _, cells in grid.rows) for grid in grids), MAX_CELLS, "cells")
     return grids
 
 

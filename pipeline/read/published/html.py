@@ -6,7 +6,7 @@ from typing import Any
 from lxml import etree
 
 from pipeline.core.values import tidy
-from pipeline.read.limits import MAX_CELLS, too_many_cells
+from pipeline.read.limits import MAX_CELLS, check_limit
 from pipeline.read.published.outline import SUMMARY, Content, Outline
 
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
@@ -73,8 +73,8 @@ def _rows(table: Any, first_line: int) -> list[tuple[int, list[Content]]]:
             while column in rows[row_no]:
                 column += 1
             content, width, height = _content(cell), _span(cell, "colspan"), _span(cell, "rowspan")
-            if (n_cells := n_cells + width * height) > MAX_CELLS:
-                raise too_many_cells()
+            n_cells += width * height
+            check_limit(n_cells, MAX_CELLS, "cells")
             for row in rows[row_no : row_no + height]:
                 row.update(dict.fromkeys(range(column, column + width), content))
     return [

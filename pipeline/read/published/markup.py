@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from pipeline.core.text import split_lines
 from pipeline.core.values import tidy
-from pipeline.read.limits import MAX_CELLS, too_many_cells
+from pipeline.read.limits import MAX_CELLS, check_limit
 from pipeline.read.published.html import html_content, read_html
 from pipeline.read.published.outline import BOLD_LINE, SUMMARY, Content, Grid, Outline
 
@@ -92,8 +92,8 @@ def _squared(lines: list[str]) -> str:
         if rule:
             bare = [re.sub(r"^\||(?<!\\)\|$", "", line) for line in block]
             widths = [len(_BAR.split(line)) for line in bare]
-            if (widest := max(widths)) * len(block) > 2 * MAX_CELLS:
-                raise too_many_cells()
+            widest = max(widths)
+            check_limit(widest * len(block) / 2, MAX_CELLS, "cells")
             block = [f"|{line} |" + " |" * (widest - width) for line, width in zip(bare, widths, strict=True)]
             block[rule] = "|" + "---|" * widest
         squared += block if has_bar else [line if re.match(r"\[[^\]]+\]: ", line) else "" for line in block]
@@ -124,8 +124,7 @@ def _markdown_tables(lines: list[str], references: dict[str, Any]) -> dict[int, 
 
 
 def markup_grids(text: str) -> list[Grid]:
-    if text.count("|") + text.count("\n") > 2 * MAX_CELLS:
-        raise too_many_cells()
+    check_limit((text.count("|") + text.count("\n")) / 2, MAX_CELLS, "cells")
     text = re.sub(r"<!--(?:.*?-->|.*)", lambda comment: "\n" * comment[0].count("\n"), text, flags=re.DOTALL)
     lines = [(n, part) for n, line in enumerate(split_lines(text), 1) for part in _unflatten(line)]
     references: dict[str, Any] = {}

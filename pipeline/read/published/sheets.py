@@ -11,7 +11,7 @@ from typing import Any
 from pipeline.core import text
 from pipeline.core.errors import BadFile
 from pipeline.core.values import tidy
-from pipeline.read.limits import MAX_CELLS, too_many_cells
+from pipeline.read.limits import MAX_CELLS, check_limit, too_large
 from pipeline.read.published.cells import UNCOMPUTED
 from pipeline.read.published.outline import Content, Context, Grid
 
@@ -22,7 +22,7 @@ def sheets(data: bytes) -> list[Grid]:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
         if sum(part.file_size for part in archive.infolist()) > text.MAX_FILE_BYTES:
-            raise too_many_cells()
+            raise too_large(f"{MAX_CELLS:,} cells")
         formulas = {}
         if any(re.search(rb"<(\w+:)?f[ >]", archive.read(name)) for name in archive.namelist() if "sheets/" in name):
             formulas = {sheet.title: _formulas(sheet) for sheet in _load(data, data_only=False)}
@@ -58,8 +58,7 @@ def _grid(sheet: Any, formulas: set[Place]) -> Grid:
             for row, column in merged.cells:
                 lines[row][column] = spanning
     columns = sorted({column for line in lines.values() for column in line})
-    if len(lines) * len(columns) > MAX_CELLS:
-        raise too_many_cells()
+    check_limit(len(lines) * len(columns), MAX_CELLS, "cells")
     rows = [(row, [lines[row].get(column, ("", None)) for column in columns]) for row in sorted(lines)]
     return Grid(Context((sheet.title,)), rows=rows)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from pipeline.core import values
 from pipeline.read import words
-from pipeline.read.limits import MAX_SCORES, too_large
+from pipeline.read.limits import MAX_SCORES, check_limit
 from pipeline.read.published.cells import BLANK, MISSING, Cell, LabelOf, Table, is_quantity, unpaired, unstacked
 from pipeline.read.published.labels import Label, Vocabulary, letters, metric_in, shots_in
 from pipeline.read.published.layout import Found, Layout
@@ -127,8 +127,7 @@ class TableReader:
             if MISSING.fullmatch(found.cell.text) or is_other or is_remark:
                 continue
             self.page.n_scores += 1
-            if self.page.n_scores > MAX_SCORES:
-                raise too_large(f"{MAX_SCORES:,} scores")
+            check_limit(self.page.n_scores, MAX_SCORES, "scores")
             label, place = self.label_of(found.label, metric, subset, config), f"line {found.cell.line}"
             is_of_loss = is_of_perplexity and not label.metric
             if (is_of_loss or "↓" in found.label) and label.benchmark.startswith("lambada") and not metric:

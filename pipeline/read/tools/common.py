@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from pipeline.core.values import slug, whole
-from pipeline.read.limits import MAX_ITEM_METRICS, too_large
+from pipeline.read.limits import MAX_ITEM_METRICS, check_limit
 from pipeline.read.lm_eval import paths
 from pipeline.read.lm_eval.model_args import arguments_of, parse_model_args, split_checkpoint
 from pipeline.read.lm_eval.sample_choices import guess_rate
@@ -81,8 +81,7 @@ class Outcomes:
     def add(self, item: object, metric: str, value: float | None) -> None:
         if value is not None and math.isfinite(value):
             self.values[metric][str(item)].append(value)
-        if len(self.values) > MAX_ITEM_METRICS:
-            raise too_large(f"{MAX_ITEM_METRICS:,} metrics")
+        check_limit(len(self.values), MAX_ITEM_METRICS, "metrics")
 
     def is_share(self, metric: str) -> bool | None:
         """Outcomes of 0 and 1 show that their mean is a share, and any beyond those show that it is none."""

@@ -11,7 +11,7 @@ from pipeline.core.naming import STEP
 from pipeline.core.text import MAX_FILE_BYTES
 from pipeline.core.values import whole
 from pipeline.read.fields import as_count, as_dict, as_limit, as_list, as_score, as_stderr, as_text
-from pipeline.read.limits import MAX_TASKS, MAX_TOOL_ITEMS, MAX_VALUES, too_large, too_many_numbers
+from pipeline.read.limits import MAX_TOOL_ITEMS, check_numbers, too_large
 from pipeline.read.lm_eval import paths
 from pipeline.read.rows import Rows
 from pipeline.read.source import Source
@@ -29,8 +29,7 @@ def read(source: Source, rows: Rows) -> bool:
     if not _is_lighteval(as_dict(document)):
         return False
     general, results = as_dict(document.get("config_general")), document["results"]
-    if len(results) > MAX_TASKS or sum(len(as_dict(entry)) for entry in results.values()) > MAX_VALUES:
-        raise too_many_numbers()
+    check_numbers(len(results), sum(len(as_dict(entry)) for entry in results.values()))
     run = _run(general, rows)
     numbers = [number for task in results for number in _numbers(task, document, run)]
     if not numbers:

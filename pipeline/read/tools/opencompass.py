@@ -8,7 +8,7 @@ from pipeline.core import values
 from pipeline.core.errors import BadFile
 from pipeline.read.delimited import read_records
 from pipeline.read.fields import as_dict, as_score
-from pipeline.read.limits import MAX_VALUES, too_many_numbers
+from pipeline.read.limits import check_numbers
 from pipeline.read.lm_eval import paths
 from pipeline.read.lm_eval.headings import Section, naming_headings
 from pipeline.read.lm_eval.surroundings import surroundings
@@ -67,8 +67,7 @@ def read_summary(source: Source, rows: Rows) -> bool:
         return False
     lines = re.split(r"\r*\n|\r", source.text)
     tables = list(_tables(lines))
-    if sum(len(table.models) * len(table.rows) for table in tables) > MAX_VALUES:
-        raise too_many_numbers()
+    check_numbers(n_tasks=0, n_values=sum(len(table.models) * len(table.rows) for table in tables))
     seen, n_runs = set[tuple[object, ...]](), 0
     for table, headings in zip(tables, _headings(lines, tables, rows), strict=True):
         for column, model in enumerate(table.models, 4):
