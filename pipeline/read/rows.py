@@ -14,9 +14,9 @@ R = TypeVar("R", bound=Row)
 
 
 class Layout(NamedTuple):
-    tasks: dict[str, list[Any]]  # a value for each task
-    keys: list[str]  # of all the tasks' entries, one after another
-    leaves: dict[str, list[Any]]  # a value for each group and task below it
+    tasks: dict[str, list[Any]]  # columns with a value for each task; those named n_… are counts, and the rest text
+    keys: list[str]  # the keys of all the tasks' entries, one after another
+    leaves: dict[str, list[Any]]  # columns with a value for each group and each task below it
 
 
 class FlatLists(NamedTuple):

@@ -74,10 +74,9 @@ class Column(NamedTuple):
 
 @functools.cache
 def columns(row: type[Row]) -> tuple[Column, ...]:
-    hints = typing.get_type_hints(row, include_extras=True)
     found = []
     for field in msgspec.structs.fields(row):
-        hint, marks = hints[field.name], []
+        hint, marks = field.type, []
         if typing.get_origin(hint) is Annotated:
             hint, *marks = typing.get_args(hint)
         nullable = type(None) in typing.get_args(hint)

@@ -1,6 +1,5 @@
 """Declared tables as polars frames."""
 
-import datetime as dt
 from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any
@@ -8,17 +7,9 @@ from typing import Any
 import polars as pl
 
 from pipeline.core.values import whole_characters
-from pipeline.schema.declare import Row, columns
+from pipeline.schema.declare import SQL_TYPES, Row, columns
 
-TYPES: dict[Any, Any] = {
-    str: pl.String,
-    int: pl.Int64,
-    float: pl.Float64,
-    bool: pl.Boolean,
-    dt.date: pl.Date,
-    dt.datetime: pl.Datetime("us"),
-    list[str]: pl.List(pl.String),
-}
+TYPES: dict[Any, Any] = {kind: pl.DataType.from_python(kind) for kind in SQL_TYPES}
 
 
 def series(name: str, values: list[Any], kind: Any) -> pl.Series:

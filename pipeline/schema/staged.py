@@ -25,6 +25,7 @@ FRACTIONS = ("acc", "acc_norm", "mc1", "mc2", "multiple_choice_grade")
 
 _STDERR = Between(0, 1e300, "expected a number from 0 up")
 _TOO_UNCERTAIN = "which is too large to be that score's standard error, so it is left out"
+_FITS_VALUE = Must("@ > 1e300 or @ <= 100 or @ <= 100 * abs(value)", _TOO_UNCERTAIN)
 _DECIMALS = Between(0, 10**5)
 
 _SCORE = FINITE._replace(expected="so it is left out. The run may be broken: run the task again")
@@ -71,7 +72,7 @@ class Run(Row):
     model_args: str | None = None  # this and `settings` are JSON objects, with secrets redacted
     settings: str | None = None
     item_limit: Annotated[float | None, Between(1e-300, 1e300, "expected a positive number")] = None
-    records_limit: bool = False  # so that no limit means that there was none
+    records_limit: bool = False  # whether a null item_limit means that there was no limit
     has_chat_template: bool | None = None
     harness_version: str | None = None
     is_released: bool = False
@@ -103,9 +104,7 @@ class Measurement(Row):
         ),
     ]
     filter: Annotated[str, NAME] = "none"
-    stderr: Annotated[float | None, _STDERR, Must("@ > 1e300 or @ <= 100 or @ <= 100 * abs(value)", _TOO_UNCERTAIN)] = (
-        None
-    )
+    stderr: Annotated[float | None, _STDERR, _FITS_VALUE] = None
     decimals: Annotated[int | None, _DECIMALS] = None  # of the fraction, where the value was rounded
     is_typed: bool = False
     is_percent: bool = False  # whether the tool writes shares out of 100
@@ -115,7 +114,7 @@ class Measurement(Row):
     lookup_name: Annotated[str | None, NAME] = None  # the task as tool_tasks.csv has it; None for the harness's own
     method: str | None = None  # how answers were got or judged: a scorer, a mode or an adapter
     n_shot: Annotated[int | None, SHOTS] = None
-    n_shot_used: Annotated[int | None, SHOTS] = None  # a group's are its tasks'
+    n_shot_used: Annotated[int | None, SHOTS] = None  # for a group, the shots of the tasks below it
     version: str | None = None
     prompt_hash: str | None = None
     test_split: str | None = None
@@ -124,11 +123,11 @@ class Measurement(Row):
     n_available: Annotated[int | None, COUNT] = None
     is_partial: bool = False  # whether it lacks items, whatever the counts say
     is_repeated: bool = False  # whether each item was tried several times
-    is_share: bool | None = None  # whether they show that it is a share of them
+    is_share: bool | None = None  # whether the items show that the value is a share of them
     n_choices: Annotated[int | None, COUNT] = None  # as the task's definition shows them; 1 for a written answer
     n_labels: Annotated[int | None, COUNT] = None  # the same, where every item has the same choices
     # Its place among the run's tasks
-    role: Annotated[str, one_of("score", "aggregate", "aside")] = "score"  # one aside is never scored
+    role: Annotated[str, one_of("score", "aggregate", "aside")] = "score"  # an aside is never scored
     is_piece: bool = False  # whether the tool makes a run of each task of a group
     tags: str | None = None
     parent: str | None = None  # the group directly above, and the group at the top

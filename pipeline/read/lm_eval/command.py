@@ -12,12 +12,6 @@ _SHORT = {
     "L": "limit", "o": "output_path", "s": "log_samples", "c": "use_cache", "w": "write_out",
     "v": "verbosity", "x": "predict_only", "E": "samples", "C": "config",
 }  # fmt: skip
-_LONG = (
-    *_SHORT.values(), "apply_chat_template", "fewshot_as_multiturn", "system_instruction", "gen_kwargs", "seed",
-    "include_path", "metadata", "description_dict_path", "max_batch_size", "device", "cache_requests",
-    "show_config", "check_integrity", "trust_remote_code", "confirm_run_unsafe_code", "wandb_args",
-    "wandb_config_args", "trackio_args", "hf_hub_log_args", "no_cache",
-)  # fmt: skip
 _REPEATABLE = ("tasks", "model_args", "gen_kwargs")
 _SWITCHES = (
     "log_samples",
@@ -38,6 +32,11 @@ _HARMLESS = (
     "trackio_args",
     "hf_hub_log_args",
 )
+_FREE_TEXT = ("system_instruction", "gen_kwargs")
+_LONG = (
+    *_SHORT.values(), *_SWITCHES, *_HARMLESS, *_FREE_TEXT, "apply_chat_template", "fewshot_as_multiturn", "seed",
+    "include_path", "metadata", "description_dict_path", "cache_requests", "confirm_run_unsafe_code", "no_cache",
+)  # fmt: skip
 _ENTRY = re.compile(r"(.*[/\\])?(lm[_-]eval(\.exe|\.__main__)?|.+\.(py|sh))")
 _LAUNCHER = re.compile(
     r"(.*[/\\])?(python[\d.]*(\.exe)?|py|accelerate|torchrun|deepspeed|srun|sbatch|mpirun|bash|sh|env|time|nohup|"
@@ -46,7 +45,6 @@ _LAUNCHER = re.compile(
 )
 _TEMPLATE = re.compile(r"<[A-Za-z][\w ./-]{0,60}>|(?<![\w/.])\.\.\.(?![\w/.])|…")
 _UNFILLED = re.compile(r"\$?\{+ ?[A-Za-z_]\w* ?\}+|\$[\w(]+|%\w+%|\b(?:YOUR_\w+|MODEL_(?:ID|NAME|PATH)|path/to/\w+)\b")
-_FREE_TEXT = ("system_instruction", "gen_kwargs")
 # Prompts, stop words and special tokens, in which <channel> and {question} are meant as they stand.
 _MODELS_OWN_TEXT = re.compile(
     rf"""--({"|".join(_FREE_TEXT)})[ =]("[^"]*"|'[^']*')|"""

@@ -11,8 +11,6 @@ from pipeline.read.lm_eval.envelope import Envelope, TaskConfig
 from pipeline.read.lm_eval.groups import members_by_indent, tree_of
 from pipeline.read.rows import Layout
 
-COUNTS = ("n_keys", "n_shot", "n_shot_used", "n_samples", "n_available", "n_members", "n_choices", "n_labels")
-TEXTS = ("task", "version", "test_split", "tags", "parent", "root", "falling_metrics")
 _NO_CONFIG = TaskConfig()
 _MOST_KEPT = 200
 _LARGEST_KEPT = 2**17  # bytes; a larger layout is kept alone

@@ -14,7 +14,7 @@ from pipeline.core.errors import BadFile
 from pipeline.read.fields import as_number
 from pipeline.read.limits import check_numbers
 from pipeline.read.lm_eval.envelope import PLAIN_METRICS, Envelope, split_key
-from pipeline.read.lm_eval.layout import COUNTS, TEXTS, layout_of
+from pipeline.read.lm_eval.layout import layout_of
 from pipeline.read.rows import FlatLists, Layout
 from pipeline.schema.frames import as_declared, series
 from pipeline.schema.staged import Loss, Measurement, Problem
@@ -22,7 +22,7 @@ from pipeline.schema.staged import Loss, Measurement, Problem
 
 def flat_lists(file: Envelope, run_id: int, source_file: str) -> FlatLists:
     entries = {task: entry for task, entry in file.results.items() if type(entry) is dict}
-    values = _all(map(dict.values, entries.values()))
+    values = _concatenated(map(dict.values, entries.values()))
     check_numbers(len(entries), len(values))
     layout = layout_of(file, entries)
     if not any(split_key(key) and as_number(value) is not None for key, value in zip(layout.keys, values, strict=True)):
@@ -30,15 +30,15 @@ def flat_lists(file: Envelope, run_id: int, source_file: str) -> FlatLists:
     return FlatLists(run_id, source_file, layout, values)
 
 
-def _all(lists: Iterable[Iterable[Any]]) -> list[Any]:
+def _concatenated(lists: Iterable[Iterable[Any]]) -> list[Any]:
     return functools.reduce(operator.iadd, lists, [])
 
 
-def _frame(parts: list[dict[str, list[Any]]], counts: Iterable[str], texts: Iterable[str]) -> pl.DataFrame:
+def _frame(parts: list[dict[str, list[Any]]]) -> pl.DataFrame:
     """The layouts' lists, one after another, with the number of the layout that each row is from."""
-    types = dict.fromkeys(counts, int) | dict.fromkeys(texts, str)
-    columns = [series(name, _all(part[name] for part in parts), kind) for name, kind in types.items()]
-    numbers = _all([number] * len(part["task"]) for number, part in enumerate(parts))
+    types = {name: int if name.startswith("n_") else str for name in parts[0]}
+    columns = [series(name, _concatenated(part[name] for part in parts), kind) for name, kind in types.items()]
+    numbers = _concatenated([number] * len(part["task"]) for number, part in enumerate(parts))
     return pl.DataFrame([series("layout", numbers, int), *columns])
 
 
@@ -51,7 +51,7 @@ def flatten_numbers(files: list[FlatLists]) -> tuple[pl.DataFrame, list[Problem]
         orient="row",
     ).with_columns(start=pl.col("n_values").cum_sum() - pl.col("n_values"))
     numbers = runs.join(_scores(list(layouts.values())), "layout", maintain_order="left_right")
-    values = _all(file.values for file in files)
+    values = _concatenated(file.values for file in files)
     numbers = numbers.with_columns(
         value=_numbers_at(numbers["start"] + numbers["place"], values),
         stderr=_numbers_at(numbers["start"] + numbers["stderr_place"], values).fill_nan(None),  # NaN says there is none
@@ -74,10 +74,11 @@ def _numbers_at(places: pl.Series, values: list[Any]) -> pl.Series:
 
 def _scores(layouts: list[Layout]) -> pl.DataFrame:
     """One row per layout and key that should hold a score: its task, and the places of its value and its error."""
-    tasks = _frame([layout.tasks for layout in layouts], COUNTS, TEXTS).with_row_index("task_no")
+    tasks = _frame([layout.tasks for layout in layouts]).with_row_index("task_no")
     entries = tasks.filter(pl.col("n_keys") > 0)
     entries = entries.select(pl.col("layout", "task_no").repeat_by("n_keys").explode()).with_columns(
-        series("key", _all(layout.keys for layout in layouts), str), place=pl.int_range(pl.len()).over("layout")
+        series("key", _concatenated(layout.keys for layout in layouts), str),
+        place=pl.int_range(pl.len()).over("layout"),
     )
     meanings = pl.DataFrame(
         [(key, *parts) for key in entries["key"].unique() if (parts := split_key(key))],
@@ -86,7 +87,7 @@ def _scores(layouts: list[Layout]) -> pl.DataFrame:
     )
     errors = entries.select("task_no", stderr_key="key", stderr_place="place")
     scores = entries.drop("layout").join(meanings, "key").join(errors, ["task_no", "stderr_key"], how="left")
-    leaves = _frame([layout.leaves for layout in layouts], [], ["group", "task"])
+    leaves = _frame([layout.leaves for layout in layouts])
     scores = scores.join(_with_groups(tasks.join(scores, "task_no", how="semi"), leaves), "task_no")
     is_falling = pl.col("falling_metrics").str.split(",").list.contains(pl.col("metric").str.to_lowercase())
     return scores.with_columns(is_falling=is_falling.fill_null(False)).drop("falling_metrics").sort("layout", "place")

@@ -33,6 +33,10 @@ class _Board(msgspec.Struct, forbid_unknown_fields=True):
     brackets: dict[str, list[str]] = msgspec.field(default_factory=lambda: {"all": ["*"]})
     placeholders: list[_Placeholder] = []
 
+    def __post_init__(self) -> None:
+        self.floor_sets, self.sources = [floor_set.lower() for floor_set in self.floor_sets], sorted(set(self.sources))
+        self.order, self.average = self.order.lower(), self.average.lower()
+
 
 class _HScore(msgspec.Struct, forbid_unknown_fields=True):
     top_three: list[str] = []
@@ -56,81 +60,59 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     site: _Site = msgspec.field(default_factory=_Site)
 
 
-class _Lines:
+def _line_of(lines: list[str], *words: str) -> int:
     """The TOML parser keeps no positions, so a message finds its line by looking for the words."""
-
-    def __init__(self, text: str) -> None:
-        self.lines = [line.partition("#")[0] for line in split_lines(text)]
-
-    def find(self, *words: str) -> int:
-        at = 0
-        for word in words:
-            pattern = re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])")
-            at = next((i for i in range(at, len(self.lines)) if pattern.search(self.lines[i])), at)
-        return at + 1
+    at = 0
+    for word in words:
+        pattern = re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])")
+        at = next((i for i in range(at, len(lines)) if pattern.search(lines[i])), at)
+    return at + 1
 
 
-def _convert(data: Any, kind: type[Any], lines: _Lines, *section: str) -> Any:
+def _convert(data: Any, kind: type[Any], lines: list[str], *section: str) -> Any:
     try:
         return msgspec.convert(data, kind)
     except msgspec.ValidationError as error:
         words = re.findall(r"(?<=\.)\w+", str(error)) + re.findall(r"field `([^`]+)`", str(error))
         message = str(error).replace("$.", "").replace("Object contains unknown field", "unknown key")
-        raise BadFile("bad_value", f"line {lines.find(*section, *words)}: {message}. See docs/inputs.md.") from None
+        raise BadFile(
+            "bad_value", f"line {_line_of(lines, *section, *words)}: {message}. See docs/inputs.md."
+        ) from None
 
 
 def read_boards(text: str, rows: Rows) -> None:
-    lines, source = _Lines(text), rows.source_file
+    def report(line: int, message: str) -> None:
+        rows.report("error", "bad_value", f"line {line}: {message}")
+
+    lines, source = [line.partition("#")[0] for line in split_lines(text)], rows.source_file
     file: _File = _convert(rows.redacted(parse_toml(text)), _File, lines)
     default = file.default or next(iter(file.boards), "")
     if default not in file.boards:
-        hint = did_you_mean(default, file.boards)
-        rows.report("error", "bad_value", f"line {lines.find('default')}: no board is named {default}.{hint}")
+        report(_line_of(lines, "default"), f"no board is named {default}.{did_you_mean(default, file.boards)}")
     for position, (name, data) in enumerate(file.boards.items()):
         section = f"boards.{name}" if re.fullmatch(r"[\w-]+", name) else name
         board: _Board = _convert(data, _Board, lines, section)
-        rows.add(
-            Board(
-                source,
-                lines.find(section),
-                name,
-                position,
-                name == default,
-                board.title or name,
-                board.description,
-                [floor_set.lower() for floor_set in board.floor_sets],
-                sorted(set(board.sources)),
-                board.min_benchmarks,
-                board.needs_command,
-                board.show_extras,
-                board.checkpoints,
-                board.order.lower(),
-                board.shots,
-                board.average.lower(),
-            )
-        )
+        line, options = _line_of(lines, section), msgspec.structs.asdict(board)
+        del options["brackets"], options["placeholders"]  # which are tables of their own
+        options["title"] = board.title or name
+        rows.add(Board(source, line, name, position, name == default, **options))
         if not board.sources or not set(board.sources) <= {"runs", "reported"}:
-            rows.report("error", "bad_value", f"line {lines.find(section)}: sources must list runs, reported or both.")
+            report(line, "sources must list runs, reported or both.")
         elif board.needs_command and "reported" in board.sources:
-            cause = "sources has reported, but published scores never have a command"
-            rows.report("error", "bad_value", f"line {lines.find(section)}: {cause}.")
+            report(line, "sources has reported, but published scores never have a command.")
         for order, (bracket, architectures) in enumerate(board.brackets.items()):
             for architecture in architectures:
-                line = lines.find(section, "brackets", bracket)
+                line = _line_of(lines, section, "brackets", bracket)
                 rows.add(Bracket(source, line, name, bracket, order, architecture.lower()))
         for family in board.placeholders:
-            line = lines.find(section, "placeholders", family.name)
+            line = _line_of(lines, section, "placeholders", family.name)
             patterns = [glob.lower() for glob in family.match or [f"*{family.name}*"]]
             rows.add(Placeholder(source, line, name, family.bracket, family.name, family.publisher, patterns))
             if family.bracket not in board.brackets:
-                rows.report(
-                    "error",
-                    "bad_value",
-                    f"line {line}: {family.name} is in the unknown bracket {family.bracket}. "
-                    f"The brackets of {name} are {', '.join(board.brackets)}.",
-                )
+                known = f"The brackets of {name} are {', '.join(board.brackets)}."
+                report(line, f"{family.name} is in the unknown bracket {family.bracket}. {known}")
     if len(set(file.h_score.top_three)) not in (0, 3):
-        rows.report("error", "bad_value", f"line {lines.find('top_three')}: top_three needs three models.")
+        report(_line_of(lines, "top_three"), "top_three needs three models.")
     settings = {key: [value] for key, value in msgspec.structs.asdict(file.site).items()}
     for key, value in (settings | {"top_three": file.h_score.top_three}).items():
-        rows.add(Setting(source, lines.find(key), key, value))
+        rows.add(Setting(source, _line_of(lines, key), key, value))
