@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from subprocess import CalledProcessError
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -70,7 +71,7 @@ def record(workspace: Workspace, words: tuple[str, ...], **fields: Any) -> None:
     floorboard record --architecture ssm -- lm_eval --model hf \\
         --model_args pretrained=my/model --tasks hellaswag,piqa --output_path out
     """
-    from pipeline.submit.record import RunFailed, record
+    from pipeline.submit.record import record
 
     def warn() -> None:
         click.echo("warning: the harness has uncommitted changes, so no commit describes it.", err=True)
@@ -78,9 +79,10 @@ def record(workspace: Workspace, words: tuple[str, ...], **fields: Any) -> None:
     workspace.require_raw()
     try:
         _filed(workspace, record(workspace, list(words), fields, warn))
-    except RunFailed as failure:
-        click.echo(f"error: the command failed with status {failure.status}, so nothing is filed.", err=True)
-        raise click.exceptions.Exit(failure.status if failure.status > 0 else 128 - failure.status) from None
+    except CalledProcessError as failure:
+        status = failure.returncode
+        click.echo(f"error: the command failed with status {status}, so nothing is filed.", err=True)
+        raise click.exceptions.Exit(status if status > 0 else 128 - status) from None
 
 
 @click.command()

@@ -21,6 +21,7 @@ from pipeline.read.recognise import read_file, read_run_file
 from pipeline.read.rows import Rows
 from pipeline.schema.staged import Log, Problem, Run, Submission
 from pipeline.stage.companions import with_companions
+from pipeline.stage.loose import is_submission
 from pipeline.stage.scan import RawFile, scan
 from pipeline.submit.copies import copy_redacted
 
@@ -40,7 +41,7 @@ def recognise(files: list[RawFile]) -> tuple[list[Output], list[str]]:
         try:
             if file.fault:
                 raise BadFile(*file.fault[1:])
-            if Path(file.name).name.lower() not in submission.NAMES:
+            if not is_submission(file.name):
                 read_file(file.path, rows, functools.partial(read_run_file, beside=file.beside))
         except BadFile as error:
             if error.code == "no_item_scores" and not file.name.endswith(".parquet"):

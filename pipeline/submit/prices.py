@@ -87,9 +87,9 @@ class _PriceFile:
 
 def _as_csv(header: Line, parts: list[Line | str]) -> str:
     def cell(value: Any) -> Any:
-        return (
-            as_spreadsheet_text(value) if isinstance(value, str) else f"{value:.12g}" if type(value) is float else value
-        )
+        if isinstance(value, str):
+            return as_spreadsheet_text(value)
+        return f"{value:.12g}" if type(value) is float else value
 
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")

@@ -11,17 +11,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from pipeline.core import secrets
 from pipeline.core.errors import FloorboardError
 from pipeline.core.names import is_released
 from pipeline.core.scratch import private_scratch
 from pipeline.core.workspace import Workspace
+from pipeline.read.fields import as_dict
 from pipeline.read.lm_eval.command import Invocation, parse_words
-from pipeline.read.lm_eval.model_args import identify
+from pipeline.read.lm_eval.model_args import identify, parse_model_args
 from pipeline.read.lm_eval.paths import name_stamp
 from pipeline.stage.scan import RawFile, scan
 from pipeline.submit.filing import Filed, Output, file_outputs, recognise, submission_text
-from pipeline.submit.run_config import run_config
 
 # Run by the harness's own interpreter. It finds the package without importing it, which would load torch.
 _PROBE = """
@@ -39,11 +41,6 @@ print(json.dumps(found))
 """
 
 
-class RunFailed(Exception):
-    def __init__(self, status: int) -> None:
-        self.status = status
-
-
 def _output(*command: str) -> str | None:
     try:
         return subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stdout.strip()
@@ -56,9 +53,8 @@ def _interpreter(invocation: Invocation) -> str | None:
     first = invocation.program[0]
     if re.fullmatch(r"python[\d.]*(\.exe)?", Path(first).name):
         return first
-    if not re.fullmatch(r"lm[_-]eval(\.exe)?|accelerate|torchrun", Path(first).name) or not (
-        script := shutil.which(first)
-    ):
+    script = re.fullmatch(r"lm[_-]eval(\.exe)?|accelerate|torchrun", Path(first).name) and shutil.which(first)
+    if not script:
         return None  # a wrapper, a container or a scheduler may run any harness
     with open(script, "rb") as file:
         start = file.read(2000).decode(errors="replace")
@@ -69,13 +65,10 @@ def _interpreter(invocation: Invocation) -> str | None:
 def harness_of(invocation: Invocation, on_uncommitted: Callable[[], None]) -> dict[str, str]:
     """harness_commit and harness_repo, as far as they can be known."""
     python, entry = _interpreter(invocation), invocation.program[-1]
-    first_path = (
-        str(Path(entry).absolute().parent)
-        if entry.endswith(".py")
-        else os.getcwd()
-        if "-m" in invocation.program
-        else ""
-    )
+    if entry.endswith(".py"):
+        first_path = str(Path(entry).absolute().parent)
+    else:
+        first_path = os.getcwd() if "-m" in invocation.program else ""
     answer = python and _output(python, "-c", _PROBE, first_path)
     found: dict[str, Any] = json.loads(answer.splitlines()[-1]) if answer else {}
     if not found.get("origin"):
@@ -101,6 +94,24 @@ def harness_of(invocation: Invocation, on_uncommitted: Callable[[], None]) -> di
 def _web_address(remote: str) -> str:
     found = re.fullmatch(r"(?:https?://(?:[^@/]*@)?|git@)([\w.-]+)[:/](.+?)(?:\.git)?", remote)
     return f"https://{found[1]}/{found[2]}" if found else ""
+
+
+def _config_file(path: str | None) -> dict[str, Any]:
+    try:
+        return as_dict(yaml.safe_load(Path(path).read_bytes())) if path else {}
+    except (OSError, ValueError, RecursionError, yaml.YAMLError):
+        return {}  # the harness will say so, unless it sees other files than we do
+
+
+def _path_and_model_args(invocation: Invocation) -> tuple[str | None, dict[str, str]]:
+    """As in the harness, a flag replaces the --config file's whole value, and paths start at the current folder."""
+    config = _config_file(invocation.get("config"))
+
+    def arguments(name: str) -> dict[str, str]:
+        return invocation.arguments(name) or parse_model_args(as_dict(config.get(name)) or str(config.get(name)))
+
+    path = invocation.get("output_path") or config.get("output_path") or arguments("hf_hub_log_args").get("output_path")
+    return str(path) if path else None, arguments("model_args")
 
 
 def _written(output_path: Path) -> list[RawFile]:
@@ -129,10 +140,11 @@ def _run(words: list[str], log: Path | None) -> None:
                     sys.stdout.buffer.write(chunk)
                     sys.stdout.buffer.flush()
         if process.wait():
-            raise RunFailed(process.returncode)
+            raise subprocess.CalledProcessError(process.returncode, words[0])
 
 
 def record(workspace: Workspace, words: list[str], fields: dict[str, Any], on_uncommitted: Callable[[], None]) -> Filed:
+    """Raises CalledProcessError if the command fails."""
     fields |= {"command": shlex.join(words)}
     submission_text(fields)  # before the run, which may take hours
     invocation = parse_words(words)
@@ -141,7 +153,7 @@ def record(workspace: Workspace, words: list[str], fields: dict[str, Any], on_un
             "that is not a harness command with --tasks. Write it after --, as in `-- lm_eval --model hf …`."
         )
     harness = {} if fields.get("harness_commit") else harness_of(invocation, on_uncommitted)
-    output_path, model_args = run_config(invocation)
+    output_path, model_args = _path_and_model_args(invocation)
     before = {file.stamp for file in _written(Path(output_path))} if output_path else set()
     with private_scratch() as folder:
         # Without a path, the harness only prints. One from a file may be out of our sight, as in a container.
@@ -156,9 +168,8 @@ def record(workspace: Workspace, words: list[str], fields: dict[str, Any], on_un
                 "the command ended well but wrote no results to "
                 f"{secrets.redact_path(output_path or 'its output')}, so nothing is filed.{reasons}"
             )
-        return file_outputs(
-            workspace, outputs, fields | {key: value for key, value in harness.items() if not fields.get(key)}
-        )
+        detected = {key: value for key, value in harness.items() if not fields.get(key)}
+        return file_outputs(workspace, outputs, fields | detected)
 
 
 def _of_this_run(outputs: list[Output], model_args: dict[str, str]) -> list[Output]:
