@@ -4,8 +4,8 @@ from pipeline.core.errors import BadFile
 from pipeline.read.delimited import read_delimited
 from pipeline.read.front_matter import front_matter
 from pipeline.read.limits import MAX_CELLS, check_limit
+from pipeline.read.published.hub import model_index
 from pipeline.read.published.markup import markup_grids
-from pipeline.read.published.model_index import model_index
 from pipeline.read.published.outline import Grid
 from pipeline.read.published.sheets import sheets
 from pipeline.read.rows import Rows
@@ -29,10 +29,9 @@ def _text_grids(content: str, suffix: str, rows: Rows) -> list[Grid]:
         return []
     if suffix in ("yaml", "yml"):
         return model_index(content, rows)
-    grids = []
     if suffix not in ("csv", "tsv"):
         grids = model_index(front_matter(content) or "", rows) + markup_grids(content)
-    if suffix in ("csv", "tsv") or (not grids and suffix not in ("md", "html", "htm")):
-        lines = [(line, [(cell, None) for cell in cells]) for line, cells in read_delimited(content)]
-        grids = [Grid(rows=lines)] if any(len(cells) > 1 for _, cells in lines) else []  # type: ignore[arg-type]
-    return grids
+        if grids or suffix in ("md", "html", "htm"):
+            return grids
+    grid = Grid(rows=[(line, [(cell, None) for cell in cells]) for line, cells in read_delimited(content)])
+    return [grid] if any(len(cells) > 1 for _, cells in grid.rows) else []
