@@ -2,25 +2,42 @@
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 from pipeline.core import values
 from pipeline.read import words
 from pipeline.read.limits import MAX_SCORES, check_limit
-from pipeline.read.published.cells import BLANK, MISSING, Cell, LabelOf, Table, is_quantity, unpaired, unstacked
-from pipeline.read.published.labels import Label, Vocabulary, letters, metric_in, shots_in
+from pipeline.read.published.cells import (
+    BLANK,
+    MISSING,
+    UNCOMPUTED,
+    Cell,
+    LabelOf,
+    Table,
+    is_quantity,
+    number_in,
+    unpaired,
+    unstacked,
+)
+from pipeline.read.published.labels import LEADERBOARD_V2, SHOTS, Label, Vocabulary, letters, metric_in, shots_in
 from pipeline.read.published.layout import Found, Layout
 from pipeline.read.published.names import Surroundings
-from pipeline.read.published.number import Number, TableFacts, read_number
+from pipeline.read.published.number import Hints, Number, confirmed, source_type_of
 from pipeline.read.published.outline import Grid
 from pipeline.read.published.scale import to_percent
 from pipeline.read.published.settings import Settings
 from pipeline.read.rows import Rows
+from pipeline.schema.declare import PARAMS
 
+T = TypeVar("T")
+_LEADERBOARD = re.compile(r"open[-_ ]llm[-_ ]leaderboard", re.IGNORECASE)
+_LEADERBOARD_TITLE = "Open LLM Leaderboard Evaluation Results"  # over the table that it adds to a model card
 _OF_SPEED = re.compile(r"speed|throughput|latency|tok(en)?s?/s|accept\w* (length|rate)|memory", re.IGNORECASE)
 _OF_AVERAGE = re.compile(r"\b(avg|average|mean)\b", re.IGNORECASE)
 _LOOSE_METRIC = re.compile(r"(inst.level.\w+|\w*loose\w*|flexible.extract|mc1)", re.IGNORECASE)
+_shared_hints = functools.lru_cache(maxsize=1024)(Hints)  # the numbers of a row share one, to save memory
 
 
 @dataclass
@@ -49,6 +66,7 @@ class TableReader:
         )  # fmt: skip
         self.is_foreign = False  # it names no benchmark, and nothing says that it was meant to hold scores
         self.problems: list[tuple[str, str, str]] = []
+        self.warnings: dict[tuple[str, str], list[int]] = {}  # the lines that have each code and message
 
     def _label(self, name: str, metric: str = "", subset: str = "", config: str = "") -> Label:
         subset = subset or (metric if _LOOSE_METRIC.fullmatch(metric) else "")
@@ -98,16 +116,8 @@ class TableReader:
 
     def _numbers(self, cells: Iterator[Found], table: Table) -> Iterator[Number]:
         settings, titles = self.settings, self.grid.context.titles
-        decimal_comma = values.uses_decimal_comma([cell.text for row in table for cell in row])
-        source = TableFacts(
-            self.page.rows.source_file,
-            self.table_no,
-            settings,
-            settings.decimal == "comma" if settings.decimal else decimal_comma,
-            self.page.day_first,
-            self.grid.is_hub_metadata,
-            "Open LLM Leaderboard Evaluation Results" in titles,
-        )
+        seen_comma = values.uses_decimal_comma([cell.text for row in table for cell in row])
+        decimal_comma = settings.decimal == "comma" if settings.decimal else seen_comma
         of_table = (shots_in(title) for title in titles if title != self.grid.caption or _has_one_shots(title))
         table_shots = shots_in(str(settings.shots), is_shots_cell=True) or next(filter(None, of_table), None)
         caption_shots = {
@@ -119,7 +129,6 @@ class TableReader:
         if caption_shots and not settings.shots:  # so the caption's shots are not those of every benchmark
             table_shots = next(filter(None, (shots_in(title) for title in titles if title != self.grid.caption)), None)
         is_of_perplexity = any(metric_in(t) == "perplexity" and not re.search("(?i)and|&|,", t) for t in titles[:2])
-        warnings: dict[tuple[str, str], list[str]] = {}
         for found in cells:
             metric, subset, config = (found.extra.get(key, BLANK).text[:80] for key in ("metric", "subset", "config"))
             is_other = "stderr" in metric.lower() or (metric and words.is_measure(metric)) or is_quantity(found.cell)
@@ -128,27 +137,108 @@ class TableReader:
                 continue
             self.page.n_scores += 1
             check_limit(self.page.n_scores, MAX_SCORES, "scores")
-            label, place = self.label_of(found.label, metric, subset, config), f"line {found.cell.line}"
+            label = self.label_of(found.label, metric, subset, config)
             is_of_loss = is_of_perplexity and not label.metric
             if (is_of_loss or "↓" in found.label) and label.benchmark.startswith("lambada") and not metric:
                 label, found.extra["metric"] = self.label_of(found.label, "ppl"), Cell("ppl")
             shots = shots_in(str(settings.label_shots.get(letters(found.label))), is_shots_cell=True)
-
-            def warn(code: str, message: str, place: str = place) -> None:
-                warnings.setdefault((code, message), []).append(place)
-
+            shots = shots or caption_shots.get(label.benchmark) or table_shots
             try:
-                yield read_number(
-                    found, label, shots or caption_shots.get(label.benchmark) or table_shots, source, warn
-                )
+                yield self._number(found, label, shots, decimal_comma)
             except ValueError as error:
                 printed = " ".join(found.cell.text[:80].split())
                 severity = "info" if self.grid.is_on_page and found.label and not label.is_known else "error"
-                message = f"{place}: {found.name} {found.label} is {printed}, {error}."
+                message = f"line {found.cell.line}: {found.name} {found.label} is {printed}, {error}."
                 self.problems.append((severity, "bad_value", message))
-        for (code, message), places in warnings.items():
-            more = f" and {len(places) - 1} more" if len(places) > 1 else ""
-            self.problems.append(("warning", code, f"{places[0]}{more}: {message}"))
+        for (code, message), lines in self.warnings.items():
+            more = f" and {len(lines) - 1} more" if len(lines) > 1 else ""
+            self.problems.append(("warning", code, f"line {lines[0]}{more}: {message}"))
+
+    def _number(self, found: Found, label: Label, default_shots: str | None, decimal_comma: bool | None) -> Number:
+        """Raises ValueError where the cell holds no number."""
+        settings, warn = self.settings, functools.partial(self._warn, found.cell.line)
+        if UNCOMPUTED in (found.cell.text, found.name.model, found.label):
+            raise ValueError(
+                "but a formula was saved without its value. Open the workbook in a spreadsheet and save it"
+            )
+        if not found.name.model or not found.label:
+            raise ValueError("but it has no model or no column heading. Quote numbers with commas")
+        parts = number_in(found.cell.text)
+        if not parts:
+            raise ValueError("expected one number, such as 46.5")
+        if decimal_comma is None and label.unit == "elo":
+            decimal_comma = False
+
+        def said(role: str) -> str:
+            return found.extra.get(role, BLANK).text
+
+        def given(role: str, parse: Callable[[str], T], is_quiet: bool = False) -> T | None:
+            text = said(role) or str(getattr(settings, role, None) or "")
+            try:
+                return parse(text) if text.strip("-– ") else None
+            except ValueError as error:
+                if not is_quiet:
+                    warn("bad_value", f"{role} is {text[:80]}, {error}. It is left blank.")
+                return None
+
+        shots = (
+            shots_in(parts["note"] or "")
+            or shots_in(said("shots"), is_shots_cell=True)
+            or shots_in(said("metric"))
+            or label.shots
+            or shots_in(said("default_shots"))
+            or default_shots
+        )
+        source = found.extra.get("source_url", BLANK)
+        typed_url = source.text if re.match(r"\w+:", source.text) else None
+        source_url = found.cell.link or source.link or typed_url or settings.source_url or None
+        date = functools.partial(values.date, day_first=self.page.day_first)
+        source_type, verified_at = given("source_type", source_type_of), given("verified_at", date)
+        source_type = confirmed(source_type, source_url, verified_at, warn)
+        params = given("params", values.count, is_quiet=True)
+        metric = said("metric")
+        if said("normalized"):
+            is_normalized = given("normalized", values.yes_or_no)
+        elif settings.normalized is not None:
+            is_normalized = settings.normalizes(found.label)
+        else:  # a card names the leaderboard as the source of each result that it took from there
+            origin = said("source_name") or (said("source_url") if self.grid.is_hub_metadata else "")
+            is_copy = _LEADERBOARD_TITLE in self.grid.context.titles or _LEADERBOARD.search(origin)
+            is_normalized = bool(is_copy) and label.benchmark in LEADERBOARD_V2
+        name = (
+            found.name._replace(model=found.name.model + settings.model_suffix) if settings.model_suffix else found.name
+        )
+        size = "" if re.search("[gm]i?b", said("params"), re.IGNORECASE) else said("params")
+        return Number(
+            source_file=self.page.rows.source_file,
+            table_no=self.table_no,
+            line=found.cell.line,
+            model=name.model,
+            name=name,
+            hints=_shared_hints(size, *map(said, Hints._fields[1:])),
+            params=params if params and PARAMS.low <= params <= PARAMS.high else None,
+            label=found.extra.get("label", Cell(found.label)).text,
+            benchmark=label.benchmark,
+            variant=label.variant,
+            is_known=label.is_known,
+            unit=label.unit,
+            chance=label.chance,
+            shots=shots,
+            n_shot=values.whole(shots.removesuffix("-shot")) if shots else None,
+            metric=metric_in(metric) or SHOTS.sub("", metric).lower().strip("-–, ") or label.metric,
+            printed=found.cell.text.replace("\n", " "),
+            score=values.number(parts["score"], decimal_comma),
+            stderr=values.number(parts["stderr"], decimal_comma) if parts["stderr"] else given("stderr", _stderr),
+            has_percent_sign=bool(parts["percent"] or parts["last"]),
+            is_normalized=bool(is_normalized),
+            source_url=source_url,
+            source_type=source_type,
+            verified_at=verified_at if source_type == "official_card" else None,
+            published_at=given("published_at", date),
+        )
+
+    def _warn(self, line: int, code: str, message: str) -> None:
+        self.warnings.setdefault((code, message), []).append(line)
 
     def _doubt(self, doubted: list[Number], code: str, cause: str, fix: str, severity: str = "error") -> None:
         if doubted:
@@ -161,6 +251,12 @@ class TableReader:
         message = f"line {number.line}: {number.name} {number.label} is {number.printed}, which is outside 0 to 100%."
         self.problems.append(("error", "bad_value", f"{message} Check the number and the scale."))
         return False
+
+
+def _stderr(text: str) -> float:
+    if (value := values.number(text.lstrip("± "))) < 0:
+        raise ValueError("expected a number from 0 up")
+    return value
 
 
 def _has_one_shots(sentence: str) -> bool:
