@@ -39,7 +39,7 @@ def read_run_file(file: IO[bytes], rows: Rows, beside: Mapping[str, str] | None 
         raise _why_not(source)
 
 
-def read_file(path: str, rows: Rows, read: Callable[[IO[bytes], Rows], object] = read_run_file) -> None:
+def read_file(path: str, rows: Rows, read: Callable[[IO[bytes], Rows], object]) -> None:
     """Raises BadFile where the file is of no use, unless it is plainly unrelated."""
     try:
         with text.open_bytes(path) as file:

@@ -68,10 +68,7 @@ class Invocation:
         return " ".join(self.flags[flag]) if flag in self.flags else None
 
     def arguments(self, flag: str) -> dict[str, str]:
-        merged: dict[str, str] = {}
-        for word in self.flags.get(flag, []):
-            merged |= parse_model_args(word)
-        return merged
+        return {key: value for word in self.flags.get(flag, []) for key, value in parse_model_args(word).items()}
 
     @property
     def tasks(self) -> list[str]:

@@ -27,7 +27,7 @@ _NOT_THE_RUNS = re.compile(r"results|groups|configs|samples|model_args|gen_kwarg
 
 
 def read_as_written(source: Source, rows: Rows) -> bool:
-    """The quick way, for a file that nobody has saved again."""
+    """The quick way, for a file that is still as the harness wrote it."""
     if not _AS_WRITTEN.match(source.head):
         return False
     try:
@@ -43,17 +43,13 @@ def read_as_written(source: Source, rows: Rows) -> bool:
 
 
 def read(source: Source, rows: Rows) -> bool:
-    document = source.document  # which a log of 0.3 is not: it prints the JSON and then the table
+    document = source.document  # None for a log of 0.3, which prints the JSON and then the table
     if _is_bare(document):
         return _read(Envelope(results=document), {k: v for k, v in document.items() if type(v) is not dict}, rows)
     if not isinstance(document, dict) or "results" not in document:
         return False
-    return _read(_envelope(document), document, rows)
-
-
-def _envelope(document: dict[str, Any]) -> Envelope:
     configs = {task: config for task, config in as_dict(document.get("configs")).items() if isinstance(config, dict)}
-    return msgspec.convert(document | {"configs": configs}, Envelope)
+    return _read(msgspec.convert(document | {"configs": configs}, Envelope), document, rows)
 
 
 def _read(file: Envelope, document: dict[str, Any], rows: Rows) -> bool:

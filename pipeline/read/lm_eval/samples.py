@@ -32,11 +32,6 @@ def _is_samples(head: str, name: str) -> bool:
 def read(source: Source, rows: Rows) -> bool:
     if source.is_binary or not _is_samples(source.start, source.name):
         return False
-    _read_samples(source, rows)
-    return True
-
-
-def _read_samples(source: Source, rows: Rows) -> None:
     log = _describe(rows.source_file)
     # Metabench items are known by their index in the benchmark that they were drawn from.
     wants_key = "metabench" in log.task
@@ -74,6 +69,7 @@ def _read_samples(source: Source, rows: Rows) -> None:
     for (name, metric), (n_items, total_value) in totals.items():
         filter_no = whole(name[1:]) if name.startswith("#") else None
         rows.add(ItemTotal(rows.source_file, name, metric, int(n_items), total_value, filter_no))
+    return True
 
 
 def _new_total(totals: dict[tuple[str, str], list[float]], name: str, metric: str) -> list[float]:

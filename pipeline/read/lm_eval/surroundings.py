@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from pipeline.read.lm_eval.command import Invocation, NotExact, invocations_in
@@ -82,7 +83,8 @@ def _marks(lines: list[str], starts: set[int]) -> Iterator[Header | Command | He
             yield Header(place, text)
         elif "model_args" in line or "model-args" in line or " -a " in f" {line}":
             text, read_to = _command_at(lines, place)
-            yield from (Command(place, found) for found in _invocations("\n".join([*assignments[-20:], text])))
+            with suppress(NotExact):
+                yield from (Command(place, found) for found in invocations_in("\n".join([*assignments[-20:], text])))
         elif len(line) < 200:
             if _ASSIGNMENT.fullmatch(line):
                 assignments.append(line)
@@ -115,13 +117,6 @@ def _command_at(lines: list[str], place: int) -> tuple[str, int]:
     text = " ".join(line.removesuffix("\\").rstrip("^`") for line in lines[start : end + 1])
     program = _PROGRAM.search(text)  # whatever prompt or prose comes before it
     return text[program.start() if program else 0 :].partition("`")[0], end + 1
-
-
-def _invocations(text: str) -> list[Invocation]:
-    try:
-        return invocations_in(text)
-    except NotExact:
-        return []
 
 
 def _is_before_table(lines: list[str], place: int, starts: set[int]) -> bool:

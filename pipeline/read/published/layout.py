@@ -211,13 +211,12 @@ class Layout:
         if column is None:
             if len(scored) > 1 or not self.around.own():
                 raise BadFile("ambiguous_layout", 'no column names the models. Add one, or for one row set model = "…"')
-            printed, name_of = [Printed(self.around.own()) for _ in scored], None
+            namer = None
         else:
             scored = filled_down(scored, list(range(columns[0])), column)
             schemes += [i for i in leading if _are_schemes([row[i] for row, _ in scored])]
-            printed = _printed(header, scored, column, sorted(schemes))
-            name_of = Namer(printed, _kind(roles, column, header), self.around).names
-        names = functools.cache(name_of or (lambda base: [Name(row.name) for row in printed]))
+            namer = Namer(_printed(header, scored, column, sorted(schemes)), _kind(roles, column, header), self.around)
+        names = functools.cache(namer.names if namer else lambda base: [Name(self.around.own())])
         # An average or a speed differs from row to row, but is no reason why they do.
         measured = {i for i in leading if any("." in row[i].text and is_number(row[i]) for row, _ in scored)}
         settings = [index for index in leading if index not in schemes and index not in measured]
@@ -248,9 +247,9 @@ class Layout:
         ]
         for index in textual:
             filled = [row[index].text for row in body if row[index].text]
-            if index < end and _BASE_COLUMN.fullmatch(letters(header[index].text)):  # noqa: SIM102
-                if 2 * sum(map(words.is_model, filled)) > len(filled):
-                    return index
+            may_be_base = index < end and _BASE_COLUMN.fullmatch(letters(header[index].text))
+            if may_be_base and 2 * sum(map(words.is_model, filled)) > len(filled):
+                return index
         notes = {i for role in ("metric", "params") for i in roles.get(role, [])}
         notes |= {i for i in roles.get("shots", []) if any(shots_in(row[i].text) for row in body)}
         candidates = (*roles.get("model", []), *(i for i in textual if i not in notes), *textual, *range(end))

@@ -1,7 +1,8 @@
 """A published number, and how far its source is trusted."""
 
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from pipeline.core import values
@@ -32,6 +33,13 @@ class Number(Reported, kw_only=True):
     exact: float = 0  # the score, or the same one where another table prints it with more digits
     chance: float
     has_percent_sign: bool
+
+
+def grouped(numbers: Iterable[Number], key: Callable[[Number], Hashable]) -> list[list[Number]]:
+    groups: dict[Hashable, list[Number]] = defaultdict(list)
+    for number in numbers:
+        groups[key(number)].append(number)
+    return list(groups.values())
 
 
 def confirmed(source_type: str | None, source_url: str | None, verified_at: object, warn: Warn) -> str:

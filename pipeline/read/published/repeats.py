@@ -5,14 +5,12 @@ import itertools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from typing import TypeVar
 
 from pipeline.read import words
 from pipeline.read.published.labels import letters
 from pipeline.read.published.names import Name
-from pipeline.read.published.number import Number
+from pipeline.read.published.number import Number, grouped
 
-K = TypeVar("K", bound=Hashable)
 Said = Callable[[Number], str]
 Titles = dict[int, tuple[str, ...]]  # of each table, the nearest first
 
@@ -25,13 +23,6 @@ _MARKS = (
     re.compile(r"\d{1,3}% spars\w+|[\d.]{1,5}[BT] tokens"),
 )
 _UNMARKED = ("", "base", "pretrained")
-
-
-def _by(numbers: Iterable[Number], key: Callable[[Number], K]) -> list[list[Number]]:
-    groups: dict[K, list[Number]] = defaultdict(list)
-    for number in numbers:
-        groups[key(number)].append(number)
-    return list(groups.values())
 
 
 @functools.lru_cache(maxsize=4096)
@@ -50,7 +41,7 @@ def _same_score(numbers: list[Number]) -> list[list[Number]]:
         source = n.source_url, n.source_type, n.published_at, n.verified_at
         return _name(n), n.benchmark, n.variant, n.shots, n.metric, n.is_normalized, source
 
-    return [group for group in _by(numbers, thing) if len(group) > 1]
+    return [group for group in grouped(numbers, thing) if len(group) > 1]
 
 
 def _differ(numbers: list[Number], value: Callable[[Number], Hashable]) -> bool:
@@ -83,15 +74,15 @@ def tell_apart(numbers: list[Number], titles: Titles) -> None:
     """`numbers` are in the order of the file."""
     for number in numbers:
         number.exact = number.score
-    for family in _by(numbers, lambda n: (n.table_no, n.name.model)):
-        if any(len({n.hints.size for n in same} - {""}) > 1 for same in _by(family, _name)):
+    for family in grouped(numbers, lambda n: (n.table_no, n.name.model)):
+        if any(len({n.hints.size for n in same} - {""}) > 1 for same in grouped(family, _name)):
             _add_suffix(family, lambda n: n.hints.size)
-    for same in _by(numbers, _name):
+    for same in grouped(numbers, _name):
         if _same_score(same) or _differ(same, lambda n: (n.hints.section, n.hints.outer_section)):
             for hint in ("version", "outer_section", "section", "group", "setting", "metric"):
                 _by_hint(same, hint)
     for tell in (_allow_for_rounding, _by_base, _by_marks, _by_heading):
-        for same in _by(numbers, _name):
+        for same in grouped(numbers, _name):
             if same[0].table_no != same[-1].table_no:
                 tell(same, titles)
 
@@ -103,7 +94,7 @@ def _by_hint(same: list[Number], hint: str) -> None:
         return str(getattr(number.hints, hint))
 
     telling: set[str] = set()
-    for rows in _by(same, lambda n: (n.table_no, _name(n))):
+    for rows in grouped(same, lambda n: (n.table_no, _name(n))):
         clashes = _clashes(rows, said)
         if "section" in hint:
             is_several = _differ(rows, said) and not _agree(rows, said)
@@ -155,7 +146,7 @@ def _by_marks(same: list[Number], titles: Titles) -> None:
         def said(number: Number, marks: dict[tuple[int, str], str] = marks) -> str:
             return marks[number.table_no, number.hints.section]
 
-        for rows in _by(same, _name):
+        for rows in grouped(same, _name):
             found = {letters(said(number)) for number in rows}
             is_telling = found - set(_UNMARKED) and _clashes(rows, said)
             if is_telling or (len(found - {""}) > 1 and not _agree(rows, said)):
@@ -195,14 +186,14 @@ def _by_heading(same: list[Number], titles: Titles) -> None:
 
 def hold_back(numbers: list[Number]) -> tuple[list[Number], list[list[Number]]]:
     """Keeps one of equal numbers, and holds back those of one name that differ. Returns the kept and the clashes."""
-    for same in _by(numbers, _name):
+    for same in grouped(numbers, _name):
         if same[0].table_no != same[-1].table_no:
             rivals = _rival_tables(same)  # whose other scores would be averaged with those of another model
             for number in (number for number in same if number.table_no in rivals):
                 number.held_back = "repeated_name"
     again, clashes = set(), []
     for group in _same_score(numbers):
-        distinct = [min(same, key=lambda n: n.score != n.exact) for same in _by(group, lambda n: n.exact)]
+        distinct = [min(same, key=lambda n: n.score != n.exact) for same in grouped(group, lambda n: n.exact)]
         again |= set(map(id, group)) - set(map(id, distinct))
         if len(distinct) > 1:
             clashes.append(distinct)

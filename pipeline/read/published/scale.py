@@ -6,7 +6,7 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from pipeline.read.published.labels import LEADERBOARD_V2, letters
-from pipeline.read.published.number import Number
+from pipeline.read.published.number import Number, grouped
 from pipeline.read.published.settings import Settings
 
 # No working model scores under 1% where guessing earns this much.
@@ -26,12 +26,9 @@ def to_percent(numbers: list[Number], settings: Settings, doubt: Doubt) -> list[
         labels = list(dict.fromkeys(number.label for number in suspects))
         which = "true" if len(suspects) == len(percents) else json.dumps(labels, ensure_ascii=False)
         doubt(suspects, "looks_normalized", cause, f"normalized = {which} (or false)")
-    columns: dict[str, list[Number]] = {}
-    for number in numbers:
-        columns.setdefault(number.label, []).append(number)
     kept, unsure = [], []
-    for label, column in columns.items():
-        own = settings.scales.get(letters(label))
+    for column in grouped(numbers, lambda number: number.label):
+        own = settings.scales.get(letters(column[0].label))
         if column[0].unit is None:
             _infer_unit(column, own or scale, is_stated=bool(own or settings.scale))
         for number in column:

@@ -30,10 +30,8 @@ def read_csv_table(row_type: type[Line], text: str, rows: Rows) -> None:
     declared = {column.name: column for column in columns(row_type)[2:]}
     required = [name for name, column in declared.items() if not column.has_default]
     lines = read_delimited(text)
-
-    start = next(
-        (i for i, (_, cells) in enumerate(lines[:10]) if set(required) <= set(column_names(row_type, cells))), None
-    )
+    early = (set(column_names(row_type, cells)) for _, cells in lines[:10])
+    start = next((index for index, names in enumerate(early) if names.issuperset(required)), None)
     if start is None:
         line = lines[0][0] if lines else 1
         rows.report("error", "bad_header", f"line {line}: the header must name {', '.join(required)}.")
@@ -43,9 +41,8 @@ def read_csv_table(row_type: type[Line], text: str, rows: Rows) -> None:
         if header.count(name) > 1:
             rows.report("error", "bad_header", f"line {lines[start][0]}: two columns are named {name}.")
         elif name not in declared:
-            rows.report(
-                "info", "unknown_column", f"the column {rows.redacted(name)} is ignored.{did_you_mean(name, declared)}"
-            )
+            hint = did_you_mean(name, declared)
+            rows.report("info", "unknown_column", f"the column {rows.redacted(name)} is ignored.{hint}")
     decimal_comma = values.uses_decimal_comma([cell for _, cells in lines for cell in cells])
     day_first = values.puts_day_first(cell for _, cells in lines for cell in cells)
     parsers: dict[Any, Callable[[str], Any]] = {
@@ -71,16 +68,14 @@ def read_csv_table(row_type: type[Line], text: str, rows: Rows) -> None:
             _clear_old_rate(written)
         elif row_type is Model and "aliases" in written:
             written["alias_list"] = written["aliases"]
-        parsed: dict[str, Any] = dict.fromkeys(required)
-        n_parsed = 0
+        parsed = {}
         for name, cell in written.items():
             try:
                 parsed[name] = parsers[declared[name].type](cell)
-                n_parsed += 1
             except ValueError as error:
                 rows.report("error", "bad_value", f"line {line}: {name} is {cell[:80]}, {error}.")
-        if n_parsed == len(written):
-            rows.add(row_type(rows.source_file, line, **parsed))
+        if len(parsed) == len(written):
+            rows.add(row_type(rows.source_file, line, **dict.fromkeys(required) | parsed))  # validation names the gaps
 
 
 def _split(cell: str) -> list[str]:

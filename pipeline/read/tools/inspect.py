@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from pipeline.core.errors import BadFile
@@ -45,17 +46,14 @@ def read_archive(source: Source, rows: Rows) -> bool:
         if is_log:
             raise
         return False
-    if "header.json" not in archive.members:
-        if "_journal/start.json" in archive.members:
-            start = as_dict(archive.document("_journal/start.json", _MAX_HEADER_BYTES))
-            raise _unfinished(start | {"status": "started"}, rows)
-        if source.name.endswith(".eval"):
-            raise damaged("it has no header.json")
-        return False
+    has_header = "header.json" in archive.members
+    if not has_header and "_journal/start.json" in archive.members:
+        start = as_dict(archive.document("_journal/start.json", _MAX_HEADER_BYTES))
+        raise _unfinished(start | {"status": "started"}, rows)
     log = as_dict(archive.document("header.json", _MAX_HEADER_BYTES))
     if not as_dict(log.get("eval")):
         if source.name.endswith(".eval"):
-            raise damaged("header.json names no task")
+            raise damaged("header.json names no task" if has_header else "it has no header.json")
         return False
     try:
         samples, reductions = (archive.document(f"{name}.json", MAX_FILE_BYTES) for name in ("summaries", "reductions"))
@@ -71,8 +69,8 @@ def read_archive(source: Source, rows: Rows) -> bool:
 def _unfinished(log: dict[str, Any], rows: Rows) -> BadFile:
     spec = as_dict(log.get("eval"))
     run = _run(spec, rows)
-    known = {"task": as_text(spec.get("task")), "run_at": run.run_at}
-    known["model"] = run.model if run.model_source == "file" else None
+    model = run.model if run.model_source == "file" else None
+    known = {"task": as_text(spec.get("task")), "run_at": run.run_at, "model": model}
     if log.get("status") == "success":
         fix = "Score it with `inspect score`."
         return BadFile("no_scores", f"is an Inspect log that was never scored. {fix}", "error", **known)
@@ -85,7 +83,7 @@ def _unfinished(log: dict[str, Any], rows: Rows) -> BadFile:
 
 def _read(log: dict[str, Any], samples: Any, reductions: Any, rows: Rows) -> None:
     spec, results = log["eval"], as_dict(log.get("results"))
-    oldest = [{**as_dict(results.get("scorer")), "metrics": results.get("metrics")}]
+    oldest = [{**as_dict(results.get("scorer")), "metrics": results.get("metrics")}]  # early logs have one scorer
     scores = [score for score in map(as_dict, as_list(results.get("scores")) or oldest) if score.get("metrics")]
     samples = list(map(as_dict, as_list(samples)))
     run, outcomes = _run(spec, rows), Outcomes()
@@ -139,11 +137,9 @@ def _run(spec: dict[str, Any], rows: Rows) -> Run:
     limit = [whole(end) or 0 for end in as_list(config.get("limit")) or [0, config.get("limit")]]
     run.item_limit = as_count(limit[-1] - limit[0])
     run.tool_version = as_text(as_dict(spec.get("packages")).get("inspect_ai"))
-    try:
+    with suppress(ValueError, OverflowError):
         created = dt.datetime.fromisoformat(str(spec.get("created")))
         run.run_at = created.replace(tzinfo=None) - (created.utcoffset() or dt.timedelta())
-    except (ValueError, OverflowError):
-        pass
     return run
 
 

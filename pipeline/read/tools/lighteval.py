@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 from string import ascii_uppercase
 from typing import Any
@@ -162,13 +163,13 @@ def _outcomes(source: Source) -> Outcomes | None:
     size = sum(chunk.total_uncompressed_size for chunk in chunks if chunk.path_in_schema.startswith(tuple(wanted)))
     if file.metadata.num_rows > MAX_TOOL_ITEMS or size > 4 * MAX_FILE_BYTES:
         raise too_large(f"{MAX_TOOL_ITEMS:,} items or {4 * MAX_FILE_BYTES // 2**20} MB of questions")
-    outcomes, n_alike = Outcomes(), dict[str, int]()
+    outcomes, n_alike = Outcomes(), Counter[str]()
     for batch in file.iter_batches(64, columns=wanted, use_threads=False):
         for row in batch.to_pylist():
             # Rows are shuffled, and old ones have no id, so an item is known by its question.
             doc = as_dict(row.get("doc")) if is_new else row
             question = text_hash(str(doc.get("query" if is_new else "example")))
-            n_alike[question] = n_alike.get(question, 0) + 1
+            n_alike[question] += 1
             item, metrics = f"{question}#{n_alike[question]}", row[wanted[0]]
             metrics = _from_repr(metrics) if type(metrics) is str else as_dict(metrics)
             outcomes.n_with[_n_choices(as_list(doc.get("choices")), metrics)] += 1
