@@ -52,15 +52,14 @@ def read_file(path: str, rows: Rows, read: Callable[[IO[bytes], Rows], object]) 
         raise BadFile("too_deep", "is nested hundreds of levels deep, which no real file is.") from None
 
 
-def _is_given_up(source: Source) -> bool:
+def _is_failure_stub(source: Source) -> bool:
     """What a script leaves in place of the results of a run that failed."""
     return not source.document or (isinstance(source.document, dict) and "error" in source.document)
 
 
 def _why_not(source: Source) -> BadFile:
-    if source.head.startswith(b"version https://git-lfs") and re.search(
-        r"\.(jsonl?|parquet|eval)(\.gz)?$", source.name
-    ):
+    is_lfs_pointer = source.head.startswith(b"version https://git-lfs")
+    if is_lfs_pointer and re.search(r"\.(jsonl?|parquet|eval)(\.gz)?$", source.name):
         return BadFile("invalid_json", "is only a Git LFS pointer: run `git lfs pull`.")
     if source.is_binary and ".json" in source.name:
         return BadFile("invalid_json", "holds binary data where JSON should be. Copy the file again.")
@@ -68,7 +67,7 @@ def _why_not(source: Source) -> BadFile:
         return BadFile("not_results", "is a binary file: not used. Unpack it if it is an archive.", "info")
     if not source.text.strip():
         return BadFile("empty_file", "is empty. If the run is over, it failed to write its results.")
-    if source.document is not None and source.name.startswith("result") and _is_given_up(source):
+    if source.document is not None and source.name.startswith("result") and _is_failure_stub(source):
         return BadFile("no_scores", "is named as results are, but holds none. Did the run finish?")
     if source.document is not None:
         return BadFile("not_results", "is JSON, but not the results of an evaluation: not used.", "info")

@@ -11,8 +11,8 @@ from pipeline.core.secrets import redact
 from pipeline.read.lm_eval.model_args import split_checkpoint
 from pipeline.read.unread import SecondHand
 
-# The faults that any file can have, with how a note puts them.
-_ANY_FILES = {
+# The faults that any file can have, with their wording for a file that is no result.
+_GENERAL_FAULTS = {
     "empty_file": "is empty",
     "invalid_json": "is not whole JSON",
     "too_large": "is very large",
@@ -23,7 +23,7 @@ _ANY_FILES = {
     "symlink_loop": "links to a folder that holds it",
     "still_being_written": "is being written",
 }
-STRAY_CODES = ("not_results", *_ANY_FILES)
+STRAY_CODES = ("not_results", *_GENERAL_FAULTS)
 
 _UNRELATED = re.compile(
     r"(readme|licen[cs]e|copying|notice|notes?|changelog|todo)\b.*|\.(git\w*|ds_store|keep)|\._.*|~\$.*|"
@@ -31,7 +31,7 @@ _UNRELATED = re.compile(
     re.IGNORECASE,
 )
 _SCRIPT = re.compile(r".*\.(py[cix]?|(ba|z)?sh|sbatch|ps1|[cm]?js|ts|r)", re.IGNORECASE)
-# As the tools name their files.
+# The names that the tools give their results.
 _RESULT_NAME = re.compile(
     r"/([^/]*(result|\d{4}-\d\d-\d\dT\d\d)[^/]*\.json|[^/]*\.eval|samples_[^/]*\.jsonl?|details_[^/]*\.parquet|"
     r"run_spec\.json|submission\.toml|\d{8}_\d{6}[^/]*/results/.+\.json)(\.gz)?$",
@@ -52,7 +52,7 @@ _ENOUGH_BYTES = 2**17
 
 
 def is_script(name: str) -> bool:
-    """A table in a script is a comment or a test's, and no run."""
+    """A table in a script belongs to a comment or a test, so it is not a run."""
     return bool(_SCRIPT.fullmatch(name))
 
 
@@ -72,7 +72,7 @@ def looks_like_results(content: str) -> bool:
 
 def as_stray(fault: BadFile, path: str, name: str) -> BadFile:
     """The fault as a note, unless the file's name, its place or its start shows that it is a result."""
-    if fault.code not in _ANY_FILES:
+    if fault.code not in _GENERAL_FAULTS:
         return fault
     start = _start(path)
     if looks_like_results(start) or _RESULT_NAME.search(f"/{name}"):
@@ -80,22 +80,21 @@ def as_stray(fault: BadFile, path: str, name: str) -> BadFile:
         return BadFile(fault.code, str(fault), fault.severity, model=model and split_checkpoint(redact(model))[0])
     # A link that leads nowhere, or a folder that is shut, may stand for any number of results.
     may_be_folder = not os.path.isfile(path) and "." not in name.rpartition("/")[2]
-    if (
-        (may_be_folder or _is_json(name))
-        and _IN_RESULTS_FOLDER.search(f"/{name}")
-        and not _OF_SOMETHING_ELSE.search(name)
-    ):
+    is_among_results = _IN_RESULTS_FOLDER.search(f"/{name}") and not _OF_SOMETHING_ELSE.search(name)
+    if is_among_results and (may_be_folder or _is_json(name)):
         return fault
     if fault.code == "unreadable" and os.path.isdir(path):
         return fault
-    return BadFile(fault.code, f"{_ANY_FILES[fault.code]}, and nothing shows that it is a result: not used.", "info")
+    return BadFile(
+        fault.code, f"{_GENERAL_FAULTS[fault.code]}, and nothing shows that it is a result: not used.", "info"
+    )
 
 
 def may_have_held_scores(fault: BadFile, name: str) -> bool:
     """A gate takes no chances: JSON that is empty or cut off may be a result under almost any name."""
     if fault.severity == "error":
         return not isinstance(fault, SecondHand) and not is_note(name)
-    is_cut = fault.code in _ANY_FILES and fault.code not in ("too_large", "too_deep")
+    is_cut = fault.code in _GENERAL_FAULTS and fault.code not in ("too_large", "too_deep")
     return bool(fault.known) or (is_cut and _is_json(name) and not _OF_SOMETHING_ELSE.search(name))
 
 

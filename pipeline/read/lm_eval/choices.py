@@ -46,8 +46,9 @@ def _listed(source: str) -> int:
 
 
 def _length(node: ast.expr | None) -> int:
-    is_plain = isinstance(node, ast.List) and not any(isinstance(item, ast.Starred) for item in node.elts)
-    return len(node.elts) if is_plain and isinstance(node, ast.List) else 0
+    if not isinstance(node, ast.List) or any(isinstance(item, ast.Starred) for item in node.elts):
+        return 0
+    return len(node.elts)
 
 
 @functools.lru_cache(maxsize=1024)

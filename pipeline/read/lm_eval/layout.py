@@ -63,10 +63,8 @@ def _one_count(shots: Any) -> int | None:
 
 
 def _falling(higher_is_better: Any) -> str | None:
-    return (
-        ",".join(metric.lower() for metric, is_higher in as_dict(higher_is_better).items() if is_higher is False)
-        or None
-    )
+    falling = (metric.lower() for metric, is_higher in as_dict(higher_is_better).items() if is_higher is False)
+    return ",".join(falling) or None
 
 
 def _work_out(file: _Description) -> Layout:

@@ -65,9 +65,8 @@ def read_record(record: dict[str, Any], rows: Rows, settings: Settings, vocabula
 
 def _tool(record: dict[str, Any]) -> str | None:
     """Early records have no eval_library, but their ids start with their source."""
-    said = letters(
-        f"{as_dict(record.get('eval_library')).get('name')} {str(record.get('evaluation_id')).partition('/')[0]}"
-    )
+    library, source = as_dict(record.get("eval_library")), str(record.get("evaluation_id")).partition("/")[0]
+    said = letters(f"{library.get('name')} {source}")
     return next((tool for tool, name in TOOLS.items() if letters(tool) in said or letters(name) in said), None)
 
 

@@ -58,11 +58,8 @@ def times(value: float, scale: int) -> float:
 def _table_scale(percents: list[Number]) -> str | None:
     bare = [number for number in percents if not number.has_percent_sign and number.score != 0]
     n_large = sum(abs(number.score) > 1 for number in bare)
-    if (
-        n_large
-        and 10 * n_large <= len(bare) - n_large
-        and any(n.chance >= _TELLING_CHANCE for n in bare if n.score <= 1)
-    ):
+    has_sure_fraction = any(number.chance >= _TELLING_CHANCE for number in bare if number.score <= 1)
+    if n_large and 10 * n_large <= len(bare) - n_large and has_sure_fraction:
         return None  # fractions with a stray percentage, or a typo: neither reading fits all
     if n_large or len(bare) < sum(number.score != 0 for number in percents):
         return "percent"

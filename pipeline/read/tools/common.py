@@ -96,11 +96,8 @@ class Outcomes:
     def is_in_percent(self, metric: str, value: float) -> bool:
         """Whether `value` is a hundred times the mean of outcomes from 0 to 1."""
         means = self._means(metric).values()
-        return (
-            bool(value and means)
-            and max(means) <= 1
-            and math.isclose(value, 100 * statistics.fmean(means), rel_tol=1e-3)
-        )
+        are_shares = bool(means) and max(means) <= 1
+        return are_shares and value != 0 and math.isclose(value, 100 * statistics.fmean(means), rel_tol=1e-3)
 
     def guess_rate(self) -> float | None:
         return guess_rate(self.n_with) or None if any(self.n_with) else None
@@ -110,9 +107,8 @@ class Outcomes:
             means = self._means(metric)
             for item, mean in means.items():
                 doc_id = number if (number := whole(item)) is not None else int(text_hash(item), 16)
-                rows.add_item(
-                    Item(log.source_file, log.task, doc_id, self.hashes.get(item), None, "none", metric, mean)
-                )
+                doc_hash = self.hashes.get(item)
+                rows.add_item(Item(log.source_file, log.task, doc_id, doc_hash, None, "none", metric, mean))
             rows.add(ItemTotal(log.source_file, "none", metric, len(means), math.fsum(means.values()), None))
         if self.values:
             rows.add(log)

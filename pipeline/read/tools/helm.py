@@ -131,9 +131,8 @@ def _read_stats(stats: list[Any], source: Source, rows: Rows) -> None:
         "n_choices": 1 if is_free else n_choices,
         "is_piece": True,
     }
-    add_run(
-        rows, run, (measured(run, task, name, m, scores[m], is_share=outcomes.is_share(m), **known) for m in scores)
-    )
+    numbers = (measured(run, task, name, m, scores[m], is_share=outcomes.is_share(m), **known) for m in scores)
+    add_run(rows, run, numbers)
 
 
 def _outcomes(entries: list[Any], spec: dict[str, Any]) -> Outcomes:
