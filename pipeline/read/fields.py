@@ -20,7 +20,7 @@ def as_number(value: Any) -> float | None:
 
 
 def as_limit(value: Any) -> float | None:
-    """Scripts write 0 or -1 for none."""
+    """Scripts write 0 or -1 for no limit."""
     number = as_number(value)
     return number if number and number > 0 else None
 
@@ -39,7 +39,7 @@ def as_score(value: Any) -> float | None:
 
 
 def as_stderr(value: Any) -> float | None:
-    """That of a single item is NaN, which is no fault."""
+    """The standard error of a single item is NaN, which is no fault."""
     stderr = as_score(value)
     return None if stderr is None or math.isnan(stderr) else stderr
 

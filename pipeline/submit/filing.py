@@ -104,8 +104,10 @@ def file_outputs(workspace: Workspace, outputs: list[Output], fields: dict[str, 
         redacted, results = [], []
         for file, runs in outputs:
             name = secrets.redact_path(Path(file.path).absolute().relative_to(base).as_posix())
-            redacted += [name] if copy_redacted(file.path, runs[0].kind if runs else "samples", new / name) else []
-            results += [new / name] if runs else []
+            if copy_redacted(file.path, runs[0].kind if runs else "samples", new / name):
+                redacted.append(name)
+            if runs:
+                results.append(new / name)
         (new / submission.NAMES[0]).write_text(content, encoding="utf-8")
         earlier_copy = _earlier_copy(workspace.raw / "runs", results)
         home.mkdir(parents=True, exist_ok=True)

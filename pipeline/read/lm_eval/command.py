@@ -118,7 +118,7 @@ def parse_command(text: str) -> list[Invocation]:
 
 def _refuse_prose(invocation: Invocation) -> None:
     is_script = invocation.program[-1].endswith((".py", ".sh"))  # which may take a path or two of its own
-    stray = [word for word in invocation.flags.get("", []) if word != "run"][2 * is_script :]
+    stray = [word for word in invocation.flags.get("", []) if word != "run"][2 if is_script else 0 :]
     stray += [word for word in invocation.flags.get("model_args", []) if "=" not in word and "{" not in word and word]
     if stray:
         raise NotExact(f"the harness would not accept the word {stray[0][:40]}")

@@ -41,9 +41,12 @@ def _telling(heading: Heading, task_words: set[str]) -> Heading:
         return any(not (paths.is_noise(part, task_words) or _PROSE.fullmatch(part)) for part in parts)
 
     places = [place for place, word in enumerate(words) if tells(word) or STEP.fullmatch(word)]
-    # A number may be part of the name before it, as in "Llama 3".
-    end = places and places[-1] + 1 + "".join(words[places[-1] + 1 : places[-1] + 2]).isdecimal()
-    text = " ".join(words[places[0] : end or None]) if places else ""
+    if not places:
+        return heading._replace(text="")
+    end = places[-1] + 1
+    if end < len(words) and words[end].isdecimal():  # a part of the name before it, as in "Llama 3"
+        end += 1
+    text = " ".join(words[places[0] : end])
     return heading._replace(text=text.strip(" :,;-–") + ")" * (text.count("(") - text.count(")")))
 
 

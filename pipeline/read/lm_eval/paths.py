@@ -69,8 +69,8 @@ def is_model_name(text: str) -> bool:
 class PathName(NamedTuple):
     name: str
     above: tuple[str, ...]  # the folders further up that say something
-    below: tuple[str, ...]  # what follows the name in the path, though it may say nothing
-    is_complete: bool  # as a hub id is, so that it needs no more of its path
+    below: tuple[str, ...]  # what follows the name in the path, even if it is vague
+    is_complete: bool  # whether it is a hub id, and so needs no more of its path
 
 
 def model_in(source_file: str, tasks: Iterable[str], use_file_name: bool = True) -> str:
@@ -89,7 +89,9 @@ def path_name(source_file: str, tasks: Iterable[str], use_file_name: bool = True
     if own in folder or ("__" in folder and not SIZE.search(own)):
         own = ""  # the harness makes an org__name folder for one model
     fallback = next((f for f in reversed(folders) if f != "runs" and not STEP.fullmatch(f)), name)
-    rest = [] if own else [*folders[places[-1] + 1 if places else len(folders) :], *[name] * use_file_name]
+    rest = folders[places[-1] + 1 :] if places and not own else []
+    if use_file_name and not own:
+        rest.append(name)
     return PathName(
         ("/".join(filter(None, (folder, own))) or fallback).replace("__", "/"),
         tuple(part.replace("__", "/") for part in telling[:-n_used]),

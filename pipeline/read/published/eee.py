@@ -192,7 +192,7 @@ def _scale(config: dict[str, Any], result: _Result, label: Label, settings: Sett
 
 
 def _shots(written: dict[str, Any], config: dict[str, Any]) -> str | None:
-    """They have no field, so each converter puts them where it likes."""
+    """The format has no field for shots, so each converter puts them where it likes."""
     count = as_dict(as_dict(written.get("generation_config")).get("additional_details")).get("num_fewshot")
     notes = (_details(written).get("shots"), as_dict(config.get("additional_details")).get("prompt_style"))
     return shots_in(str(count), is_shots_cell=True) or shots_in(" ".join(map(str, notes)))

@@ -43,10 +43,12 @@ def _content(element: Any) -> Content:
                     parts.append(_LINE_BREAK)
                 elif element.tag in ("td", "th") and not _STYLING.fullmatch(child.tag):
                     parts.append(f"<{child.tag}>")  # a part of a name, such as <think>
-                brackets = (" (", ")") if is_note and not inner.startswith("(") else (" " * is_note, "")
-                parts.append(brackets[0])
+                needs_brackets = is_note and not inner.startswith("(")
+                if is_note:
+                    parts.append(" (" if needs_brackets else " ")
                 visit(child)
-                parts.append(brackets[1])
+                if needs_brackets:
+                    parts.append(")")
             parts.append(child.tail or "")
 
     visit(element)

@@ -100,8 +100,9 @@ class Vocabulary:
         known = self.hub_ids.get(hub_id.lower(), [])
         fitting = [row for row in known if row["config"] and letters(row["config"]) == letters(config)]
         fitting = fitting or [row for row in known if size and self.sizes.get(row["benchmark"]) == size]
-        is_one = len({row["config"] for row in known}) == 1
-        return next((row["benchmark"] for row in fitting or known * is_one), None)
+        if not fitting and len({row["config"] for row in known}) == 1:
+            fitting = known
+        return next((row["benchmark"] for row in fitting), None)
 
     def label_of_part(self, printed: str, aliases: dict[str, str], metric_cell: str, part: str, is_sure: bool) -> Label:
         """`part` is a subset or a filter. A data set's config may be just a name for the whole, so it isn't sure."""
@@ -109,7 +110,7 @@ class Vocabulary:
         if _USUAL.fullmatch(part):
             return whole
         is_member = letters(whole.benchmark + part) in self.members  # MMLU-Pro's subject math is not MATH
-        for text in (f"{whole.benchmark} {part}", f"{printed} {part}", *[part] * (not is_member)):
+        for text in (f"{whole.benchmark} {part}", f"{printed} {part}", *([] if is_member else [part])):
             if letters(text) in self.names:
                 return self.label(text, aliases, metric_cell)._replace(shots=whole.shots)
         if is_member:

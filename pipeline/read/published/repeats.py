@@ -188,7 +188,7 @@ def hold_back(numbers: list[Number]) -> tuple[list[Number], list[list[Number]]]:
     """Keeps one of equal numbers, and holds back those of one name that differ. Returns the kept and the clashes."""
     for same in grouped(numbers, _name):
         if same[0].table_no != same[-1].table_no:
-            rivals = _rival_tables(same)  # whose other scores would be averaged with those of another model
+            rivals = _rival_tables(same)  # tables whose other scores may be another model's too
             for number in (number for number in same if number.table_no in rivals):
                 number.held_back = "repeated_name"
     again, clashes = set(), []

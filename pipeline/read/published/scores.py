@@ -30,7 +30,7 @@ def read_published(file: IO[bytes], rows: Rows, settings_path: str | None, vocab
     if settings_path:
         try:
             with text.open_bytes(settings_path) as opened:
-                sidecar = read_sidecar(opened, Rows(toml))  # which is staged too, and reports its own problems
+                sidecar = read_sidecar(opened, Rows(toml))  # that file is staged too, and reports its problems
         except (BadFile, OSError, RecursionError):
             raise BadFile("invalid_settings", f"is not read until {toml} is mended.") from None
     if eee.is_record(source.document):

@@ -270,5 +270,5 @@ def _labels_in(phrase: str, label_of: LabelOf) -> list[str]:
         phrases = (parts[start:end] for end in range(min(start + 3, len(parts)), start, -1))
         known = next((p for p in phrases if label_of(" ".join(p)).is_known and not shots_in(" ".join(p))), None)
         found += [" ".join(known)] if known else []
-        start += len(known or "_")
+        start += len(known) if known else 1
     return found

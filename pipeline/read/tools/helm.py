@@ -17,7 +17,7 @@ _BOOKKEEPING = re.compile(
     r"num_\w+|finish_reason_\w+|inference_\w+|training_\w+|batch_size|prompt_truncated|max_prob|predicted_index|"
     r"logprob\w*|(platt|ece|selective)_.*"
 )
-_OF_THE_ANSWER = ("perplexity", "bits_per_byte")  # unless the task is to model a text, these are of what it wrote
+_OF_THE_ANSWER = ("perplexity", "bits_per_byte")  # outside language modelling, these describe the answer
 _SUBSET_ARGUMENTS = ("dataset", "subject", "subset", "mode", "task", "language", "language_pair", "category", "topic")
 _SHORTEST_FREE_ANSWER = 50  # tokens
 
@@ -53,7 +53,7 @@ def _beside(source: Source, name: str) -> Any:
         with text.open_bytes(source.beside[name]) as file:
             return Source(file, name).document
     except (BadFile, OSError):
-        return None  # which is staged too, and reports its own problems
+        return None  # that file is staged too, and reports its own problems
 
 
 def _spec(source: Source) -> dict[str, Any]:
@@ -94,7 +94,7 @@ def _main_split(stats: Any) -> str | None:
 
 
 def _scores(means: dict[str, float], spec: dict[str, Any]) -> dict[str, float]:
-    """HELM's own order differs from run to run. The shortest name comes first, as a part's adds to the whole's."""
+    """HELM's own order differs from run to run. Short names come first, as a submetric's extends its metric's."""
     kept = _OF_THE_ANSWER if as_dict(spec["adapter_spec"]).get("method") == "language_modeling" else ()
     names = sorted(means, key=lambda name: (len(name), name))
     return {name: means[name] for name in names if name in kept or not is_bookkeeping(name)}

@@ -147,7 +147,7 @@ def _prefixes(scores: list[dict[str, Any]]) -> list[str]:
     """What tells a score's metrics from the others': `match/` among scorers, `pass_at_2/` among reducers."""
     names = {str(score.get("name")) for score in scores}
     pairs = {(str(score.get("name")), str(score.get("reducer"))) for score in scores}
-    keys = ["name"] * (len(names) > 1) + ["reducer"] * (len(pairs) > len(names))
+    keys = [key for key, varies in (("name", len(names) > 1), ("reducer", len(pairs) > len(names))) if varies]
     return ["".join(f"{score.get(key) or 'mean'}/" for key in keys) for score in scores]
 
 
@@ -162,14 +162,14 @@ def _numbers(score: dict[str, Any], prefix: str, log: dict[str, Any], run: Run) 
     args, config = as_dict(spec.get("task_args")), as_dict(spec.get("config"))
     values = {name: as_score(as_dict(metric).get("value")) for name, metric in as_dict(score["metrics"]).items()}
     epochs, reducer = as_count(config.get("epochs")) or 1, as_text(score.get("reducer")) or "mean"
-    n_completed = -(-(as_count(log["results"].get("completed_samples")) or 0) // epochs)
+    n_completed = ((as_count(log["results"].get("completed_samples")) or 0) + epochs - 1) // epochs  # rounded up
     subsets = [text for key in _SUBSET_ARGUMENTS if (text := as_text(args.get(key))) and text not in ("all", "EN_US")]
     name = " ".join([task.rpartition("/")[2], *subsets])
     shots = args.get("fewshot", next(iter(re.findall(r"(\d+)_shot", task)), None))
     for metric, value in values.items():
         if value is None or metric in _ERRORS or metric.endswith("_stderr"):
             continue
-        errors = [re.sub(r"(_acc(uracy)?)?$", "_stderr", metric, count=1), *_ERRORS * (metric in _MEANS)]
+        errors = [re.sub(r"(_acc(uracy)?)?$", "_stderr", metric, count=1), *(_ERRORS if metric in _MEANS else ())]
         stderr = next((error for name in errors if (error := values.get(name)) is not None), None)
         yield measured(
             run, task, name, prefix + metric, value,

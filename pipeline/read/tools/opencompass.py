@@ -54,7 +54,7 @@ def read_results(source: Source, rows: Rows) -> bool:
 
 
 def note_log(source: Source, rows: Rows) -> bool:
-    """A work folder whose run died has only these."""
+    """Notes an inference log, which is all that a work folder has if its run died."""
     if place := _INFERENCE_LOG.search(rows.source_file):
         known = {"name_stamp": place[1], "run_at": paths.time_in_name(place[1])}
         raise BadFile("not_results", "is a log of OpenCompass: not used.", "info", **known)
@@ -137,7 +137,8 @@ def _read_column(run: Run, label: str, cells: list[tuple[int, list[str]]], rows:
     missing = []
     for line, (dataset, version, metric, mode, cell) in cells:
         if cell in ("-", ""):
-            missing += [dataset] * (not dataset.startswith("-"))  # summarizers put headings between dashes
+            if not dataset.startswith("-"):  # summarizers put headings between dashes
+                missing.append(dataset)
             continue
         try:
             number = _number(run, dataset, metric, values.number(cell, decimal_comma=True))
@@ -157,7 +158,7 @@ def _read_column(run: Run, label: str, cells: list[tuple[int, list[str]]], rows:
         number.parent = None if is_asked_anew and number.role == "aggregate" else parent
     scored = {task for task, _ in numbers}
     if missing := list(dict.fromkeys(name for name in missing if name not in scored)):
-        more = f" and {len(missing) - 3} more" * (len(missing) > 3)
+        more = f" and {len(missing) - 3} more" if len(missing) > 3 else ""
         message = f"{label} has no score on {', '.join(missing[:3])}{more}: they failed, or were not run."
         rows.report("info", "missing_scores", message)
         rows.tables[Loss] += [Loss(rows.source_file, run.run_id, name, run.model, run.named_at) for name in missing]
