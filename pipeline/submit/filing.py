@@ -21,6 +21,7 @@ from pipeline.read.recognise import read_file, read_run_file
 from pipeline.read.rows import Rows
 from pipeline.schema.staged import Log, Problem, Run, Submission
 from pipeline.stage.companions import with_companions
+from pipeline.stage.loose import is_submission
 from pipeline.stage.scan import RawFile, scan
 from pipeline.submit.copies import copy_redacted
 
@@ -40,7 +41,7 @@ def recognise(files: list[RawFile]) -> tuple[list[Output], list[str]]:
         try:
             if file.fault:
                 raise BadFile(*file.fault[1:])
-            if Path(file.name).name.lower() not in submission.NAMES:
+            if not is_submission(file.name):
                 read_file(file.path, rows, functools.partial(read_run_file, beside=file.beside))
         except BadFile as error:
             if error.code == "no_item_scores" and not file.name.endswith(".parquet"):
@@ -103,8 +104,10 @@ def file_outputs(workspace: Workspace, outputs: list[Output], fields: dict[str, 
         redacted, results = [], []
         for file, runs in outputs:
             name = secrets.redact_path(Path(file.path).absolute().relative_to(base).as_posix())
-            redacted += [name] if copy_redacted(file.path, runs[0].kind if runs else "samples", new / name) else []
-            results += [new / name] if runs else []
+            if copy_redacted(file.path, runs[0].kind if runs else "samples", new / name):
+                redacted.append(name)
+            if runs:
+                results.append(new / name)
         (new / submission.NAMES[0]).write_text(content, encoding="utf-8")
         earlier_copy = _earlier_copy(workspace.raw / "runs", results)
         home.mkdir(parents=True, exist_ok=True)

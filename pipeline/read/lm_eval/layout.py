@@ -11,8 +11,6 @@ from pipeline.read.lm_eval.envelope import Envelope, TaskConfig
 from pipeline.read.lm_eval.groups import members_by_indent, tree_of
 from pipeline.read.rows import Layout
 
-COUNTS = ("n_keys", "n_shot", "n_shot_used", "n_samples", "n_available", "n_members", "n_choices", "n_labels")
-TEXTS = ("task", "version", "test_split", "tags", "parent", "root", "falling_metrics")
 _NO_CONFIG = TaskConfig()
 _MOST_KEPT = 200
 _LARGEST_KEPT = 2**17  # bytes; a larger layout is kept alone
@@ -65,10 +63,8 @@ def _one_count(shots: Any) -> int | None:
 
 
 def _falling(higher_is_better: Any) -> str | None:
-    return (
-        ",".join(metric.lower() for metric, is_higher in as_dict(higher_is_better).items() if is_higher is False)
-        or None
-    )
+    falling = (metric.lower() for metric, is_higher in as_dict(higher_is_better).items() if is_higher is False)
+    return ",".join(falling) or None
 
 
 def _work_out(file: _Description) -> Layout:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pipeline.core.errors import BadFile
 from pipeline.core.values import whole
-from pipeline.read.limits import MAX_ITEM_METRICS, too_large
+from pipeline.read.limits import MAX_ITEM_METRICS, check_limit
 from pipeline.read.lm_eval import paths
 from pipeline.read.lm_eval.model_args import arguments_of, identify, parse_model_args
 from pipeline.read.lm_eval.sample_choices import choice_counter, guess_rate
@@ -32,11 +32,6 @@ def _is_samples(head: str, name: str) -> bool:
 def read(source: Source, rows: Rows) -> bool:
     if source.is_binary or not _is_samples(source.start, source.name):
         return False
-    _read_samples(source, rows)
-    return True
-
-
-def _read_samples(source: Source, rows: Rows) -> None:
     log = _describe(rows.source_file)
     # Metabench items are known by their index in the benchmark that they were drawn from.
     wants_key = "metabench" in log.task
@@ -74,11 +69,11 @@ def _read_samples(source: Source, rows: Rows) -> None:
     for (name, metric), (n_items, total_value) in totals.items():
         filter_no = whole(name[1:]) if name.startswith("#") else None
         rows.add(ItemTotal(rows.source_file, name, metric, int(n_items), total_value, filter_no))
+    return True
 
 
 def _new_total(totals: dict[tuple[str, str], list[float]], name: str, metric: str) -> list[float]:
-    if len(totals) == MAX_ITEM_METRICS:
-        raise too_large(f"{MAX_ITEM_METRICS:,} filters and metrics")
+    check_limit(len(totals) + 1, MAX_ITEM_METRICS, "filters and metrics")
     return totals.setdefault((name, metric), [0, 0.0])
 
 

@@ -3,9 +3,9 @@
 from pipeline.core.errors import BadFile
 from pipeline.read.delimited import read_delimited
 from pipeline.read.front_matter import front_matter
-from pipeline.read.limits import MAX_CELLS, too_many_cells
+from pipeline.read.limits import MAX_CELLS, check_limit
+from pipeline.read.published.hub import model_index
 from pipeline.read.published.markup import markup_grids
-from pipeline.read.published.model_index import model_index
 from pipeline.read.published.outline import Grid
 from pipeline.read.published.sheets import sheets
 from pipeline.read.rows import Rows
@@ -20,8 +20,7 @@ def read_grids(source: Source, rows: Rows) -> list[Grid]:
     if not grids:
         severity = "info" if suffix in ("md", "txt") or "." not in name else "error"
         raise BadFile("no_table", "holds no CSV, xlsx, Markdown or HTML table, and no model-index.", severity)
-    if sum(len(grid.rows) * max(len(cells) for _, cells in grid.rows) for grid in grids) > MAX_CELLS:
-        raise too_many_cells()
+    check_limit(sum(len(grid.rows) * max(len(cells) for _, cells in grid.rows) for grid in grids), MAX_CELLS, "cells")
     return grids
 
 
@@ -30,10 +29,9 @@ def _text_grids(content: str, suffix: str, rows: Rows) -> list[Grid]:
         return []
     if suffix in ("yaml", "yml"):
         return model_index(content, rows)
-    grids = []
     if suffix not in ("csv", "tsv"):
         grids = model_index(front_matter(content) or "", rows) + markup_grids(content)
-    if suffix in ("csv", "tsv") or (not grids and suffix not in ("md", "html", "htm")):
-        lines = [(line, [(cell, None) for cell in cells]) for line, cells in read_delimited(content)]
-        grids = [Grid(rows=lines)] if any(len(cells) > 1 for _, cells in lines) else []  # type: ignore[arg-type]
-    return grids
+        if grids or suffix in ("md", "html", "htm"):
+            return grids
+    grid = Grid(rows=[(line, [(cell, None) for cell in cells]) for line, cells in read_delimited(content)])
+    return [grid] if any(len(cells) > 1 for _, cells in grid.rows) else []

@@ -6,7 +6,7 @@ from typing import Any
 from lxml import etree
 
 from pipeline.core.values import tidy
-from pipeline.read.limits import MAX_CELLS, too_many_cells
+from pipeline.read.limits import MAX_CELLS, check_limit
 from pipeline.read.published.outline import SUMMARY, Content, Outline
 
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
@@ -43,10 +43,12 @@ def _content(element: Any) -> Content:
                     parts.append(_LINE_BREAK)
                 elif element.tag in ("td", "th") and not _STYLING.fullmatch(child.tag):
                     parts.append(f"<{child.tag}>")  # a part of a name, such as <think>
-                brackets = (" (", ")") if is_note and not inner.startswith("(") else (" " * is_note, "")
-                parts.append(brackets[0])
+                needs_brackets = is_note and not inner.startswith("(")
+                if is_note:
+                    parts.append(" (" if needs_brackets else " ")
                 visit(child)
-                parts.append(brackets[1])
+                if needs_brackets:
+                    parts.append(")")
             parts.append(child.tail or "")
 
     visit(element)
@@ -73,8 +75,8 @@ def _rows(table: Any, first_line: int) -> list[tuple[int, list[Content]]]:
             while column in rows[row_no]:
                 column += 1
             content, width, height = _content(cell), _span(cell, "colspan"), _span(cell, "rowspan")
-            if (n_cells := n_cells + width * height) > MAX_CELLS:
-                raise too_many_cells()
+            n_cells += width * height
+            check_limit(n_cells, MAX_CELLS, "cells")
             for row in rows[row_no : row_no + height]:
                 row.update(dict.fromkeys(range(column, column + width), content))
     return [

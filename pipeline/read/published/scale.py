@@ -6,7 +6,7 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from pipeline.read.published.labels import LEADERBOARD_V2, letters
-from pipeline.read.published.number import Number
+from pipeline.read.published.number import Number, grouped
 from pipeline.read.published.settings import Settings
 
 # No working model scores under 1% where guessing earns this much.
@@ -26,12 +26,9 @@ def to_percent(numbers: list[Number], settings: Settings, doubt: Doubt) -> list[
         labels = list(dict.fromkeys(number.label for number in suspects))
         which = "true" if len(suspects) == len(percents) else json.dumps(labels, ensure_ascii=False)
         doubt(suspects, "looks_normalized", cause, f"normalized = {which} (or false)")
-    columns: dict[str, list[Number]] = {}
-    for number in numbers:
-        columns.setdefault(number.label, []).append(number)
     kept, unsure = [], []
-    for label, column in columns.items():
-        own = settings.scales.get(letters(label))
+    for column in grouped(numbers, lambda number: number.label):
+        own = settings.scales.get(letters(column[0].label))
         if column[0].unit is None:
             _infer_unit(column, own or scale, is_stated=bool(own or settings.scale))
         for number in column:
@@ -61,11 +58,8 @@ def times(value: float, scale: int) -> float:
 def _table_scale(percents: list[Number]) -> str | None:
     bare = [number for number in percents if not number.has_percent_sign and number.score != 0]
     n_large = sum(abs(number.score) > 1 for number in bare)
-    if (
-        n_large
-        and 10 * n_large <= len(bare) - n_large
-        and any(n.chance >= _TELLING_CHANCE for n in bare if n.score <= 1)
-    ):
+    has_sure_fraction = any(number.chance >= _TELLING_CHANCE for number in bare if number.score <= 1)
+    if n_large and 10 * n_large <= len(bare) - n_large and has_sure_fraction:
         return None  # fractions with a stray percentage, or a typo: neither reading fits all
     if n_large or len(bare) < sum(number.score != 0 for number in percents):
         return "percent"

@@ -9,8 +9,8 @@ from pipeline.core.errors import BadFile, did_you_mean
 from pipeline.core.names import settings_name
 from pipeline.read.published import eee
 from pipeline.read.published.cells import Table, is_number, rectangle
-from pipeline.read.published.eval_results import eval_results, is_eval_results
 from pipeline.read.published.grids import read_grids
+from pipeline.read.published.hub import eval_results, is_eval_results
 from pipeline.read.published.labels import Vocabulary, letters
 from pipeline.read.published.number import Number
 from pipeline.read.published.outline import Grid
@@ -30,7 +30,7 @@ def read_published(file: IO[bytes], rows: Rows, settings_path: str | None, vocab
     if settings_path:
         try:
             with text.open_bytes(settings_path) as opened:
-                sidecar = read_sidecar(opened, Rows(toml))  # which is staged too, and reports its own problems
+                sidecar = read_sidecar(opened, Rows(toml))  # that file is staged too, and reports its problems
         except (BadFile, OSError, RecursionError):
             raise BadFile("invalid_settings", f"is not read until {toml} is mended.") from None
     if eee.is_record(source.document):

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from pipeline.core.values import slug, whole
-from pipeline.read.limits import MAX_ITEM_METRICS, too_large
+from pipeline.read.limits import MAX_ITEM_METRICS, check_limit
 from pipeline.read.lm_eval import paths
 from pipeline.read.lm_eval.model_args import arguments_of, parse_model_args, split_checkpoint
 from pipeline.read.lm_eval.sample_choices import guess_rate
@@ -81,8 +81,7 @@ class Outcomes:
     def add(self, item: object, metric: str, value: float | None) -> None:
         if value is not None and math.isfinite(value):
             self.values[metric][str(item)].append(value)
-        if len(self.values) > MAX_ITEM_METRICS:
-            raise too_large(f"{MAX_ITEM_METRICS:,} metrics")
+        check_limit(len(self.values), MAX_ITEM_METRICS, "metrics")
 
     def is_share(self, metric: str) -> bool | None:
         """Outcomes of 0 and 1 show that their mean is a share, and any beyond those show that it is none."""
@@ -97,11 +96,8 @@ class Outcomes:
     def is_in_percent(self, metric: str, value: float) -> bool:
         """Whether `value` is a hundred times the mean of outcomes from 0 to 1."""
         means = self._means(metric).values()
-        return (
-            bool(value and means)
-            and max(means) <= 1
-            and math.isclose(value, 100 * statistics.fmean(means), rel_tol=1e-3)
-        )
+        are_shares = bool(means) and max(means) <= 1
+        return are_shares and value != 0 and math.isclose(value, 100 * statistics.fmean(means), rel_tol=1e-3)
 
     def guess_rate(self) -> float | None:
         return guess_rate(self.n_with) or None if any(self.n_with) else None
@@ -111,9 +107,8 @@ class Outcomes:
             means = self._means(metric)
             for item, mean in means.items():
                 doc_id = number if (number := whole(item)) is not None else int(text_hash(item), 16)
-                rows.add_item(
-                    Item(log.source_file, log.task, doc_id, self.hashes.get(item), None, "none", metric, mean)
-                )
+                doc_hash = self.hashes.get(item)
+                rows.add_item(Item(log.source_file, log.task, doc_id, doc_hash, None, "none", metric, mean))
             rows.add(ItemTotal(log.source_file, "none", metric, len(means), math.fsum(means.values()), None))
         if self.values:
             rows.add(log)

@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from pipeline.core.errors import BadFile
@@ -45,17 +46,14 @@ def read_archive(source: Source, rows: Rows) -> bool:
         if is_log:
             raise
         return False
-    if "header.json" not in archive.members:
-        if "_journal/start.json" in archive.members:
-            start = as_dict(archive.document("_journal/start.json", _MAX_HEADER_BYTES))
-            raise _unfinished(start | {"status": "started"}, rows)
-        if source.name.endswith(".eval"):
-            raise damaged("it has no header.json")
-        return False
+    has_header = "header.json" in archive.members
+    if not has_header and "_journal/start.json" in archive.members:
+        start = as_dict(archive.document("_journal/start.json", _MAX_HEADER_BYTES))
+        raise _unfinished(start | {"status": "started"}, rows)
     log = as_dict(archive.document("header.json", _MAX_HEADER_BYTES))
     if not as_dict(log.get("eval")):
         if source.name.endswith(".eval"):
-            raise damaged("header.json names no task")
+            raise damaged("header.json names no task" if has_header else "it has no header.json")
         return False
     try:
         samples, reductions = (archive.document(f"{name}.json", MAX_FILE_BYTES) for name in ("summaries", "reductions"))
@@ -71,8 +69,8 @@ def read_archive(source: Source, rows: Rows) -> bool:
 def _unfinished(log: dict[str, Any], rows: Rows) -> BadFile:
     spec = as_dict(log.get("eval"))
     run = _run(spec, rows)
-    known = {"task": as_text(spec.get("task")), "run_at": run.run_at}
-    known["model"] = run.model if run.model_source == "file" else None
+    model = run.model if run.model_source == "file" else None
+    known = {"task": as_text(spec.get("task")), "run_at": run.run_at, "model": model}
     if log.get("status") == "success":
         fix = "Score it with `inspect score`."
         return BadFile("no_scores", f"is an Inspect log that was never scored. {fix}", "error", **known)
@@ -85,7 +83,7 @@ def _unfinished(log: dict[str, Any], rows: Rows) -> BadFile:
 
 def _read(log: dict[str, Any], samples: Any, reductions: Any, rows: Rows) -> None:
     spec, results = log["eval"], as_dict(log.get("results"))
-    oldest = [{**as_dict(results.get("scorer")), "metrics": results.get("metrics")}]
+    oldest = [{**as_dict(results.get("scorer")), "metrics": results.get("metrics")}]  # early logs have one scorer
     scores = [score for score in map(as_dict, as_list(results.get("scores")) or oldest) if score.get("metrics")]
     samples = list(map(as_dict, as_list(samples)))
     run, outcomes = _run(spec, rows), Outcomes()
@@ -139,11 +137,9 @@ def _run(spec: dict[str, Any], rows: Rows) -> Run:
     limit = [whole(end) or 0 for end in as_list(config.get("limit")) or [0, config.get("limit")]]
     run.item_limit = as_count(limit[-1] - limit[0])
     run.tool_version = as_text(as_dict(spec.get("packages")).get("inspect_ai"))
-    try:
+    with suppress(ValueError, OverflowError):
         created = dt.datetime.fromisoformat(str(spec.get("created")))
         run.run_at = created.replace(tzinfo=None) - (created.utcoffset() or dt.timedelta())
-    except (ValueError, OverflowError):
-        pass
     return run
 
 
@@ -151,7 +147,7 @@ def _prefixes(scores: list[dict[str, Any]]) -> list[str]:
     """What tells a score's metrics from the others': `match/` among scorers, `pass_at_2/` among reducers."""
     names = {str(score.get("name")) for score in scores}
     pairs = {(str(score.get("name")), str(score.get("reducer"))) for score in scores}
-    keys = ["name"] * (len(names) > 1) + ["reducer"] * (len(pairs) > len(names))
+    keys = [key for key, varies in (("name", len(names) > 1), ("reducer", len(pairs) > len(names))) if varies]
     return ["".join(f"{score.get(key) or 'mean'}/" for key in keys) for score in scores]
 
 
@@ -166,14 +162,14 @@ def _numbers(score: dict[str, Any], prefix: str, log: dict[str, Any], run: Run) 
     args, config = as_dict(spec.get("task_args")), as_dict(spec.get("config"))
     values = {name: as_score(as_dict(metric).get("value")) for name, metric in as_dict(score["metrics"]).items()}
     epochs, reducer = as_count(config.get("epochs")) or 1, as_text(score.get("reducer")) or "mean"
-    n_completed = -(-(as_count(log["results"].get("completed_samples")) or 0) // epochs)
+    n_completed = ((as_count(log["results"].get("completed_samples")) or 0) + epochs - 1) // epochs  # rounded up
     subsets = [text for key in _SUBSET_ARGUMENTS if (text := as_text(args.get(key))) and text not in ("all", "EN_US")]
     name = " ".join([task.rpartition("/")[2], *subsets])
     shots = args.get("fewshot", next(iter(re.findall(r"(\d+)_shot", task)), None))
     for metric, value in values.items():
         if value is None or metric in _ERRORS or metric.endswith("_stderr"):
             continue
-        errors = [re.sub(r"(_acc(uracy)?)?$", "_stderr", metric, count=1), *_ERRORS * (metric in _MEANS)]
+        errors = [re.sub(r"(_acc(uracy)?)?$", "_stderr", metric, count=1), *(_ERRORS if metric in _MEANS else ())]
         stderr = next((error for name in errors if (error := values.get(name)) is not None), None)
         yield measured(
             run, task, name, prefix + metric, value,

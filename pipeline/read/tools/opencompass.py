@@ -8,7 +8,7 @@ from pipeline.core import values
 from pipeline.core.errors import BadFile
 from pipeline.read.delimited import read_records
 from pipeline.read.fields import as_dict, as_score
-from pipeline.read.limits import MAX_VALUES, too_many_numbers
+from pipeline.read.limits import check_numbers
 from pipeline.read.lm_eval import paths
 from pipeline.read.lm_eval.headings import Section, naming_headings
 from pipeline.read.lm_eval.surroundings import surroundings
@@ -54,7 +54,7 @@ def read_results(source: Source, rows: Rows) -> bool:
 
 
 def note_log(source: Source, rows: Rows) -> bool:
-    """A work folder whose run died has only these."""
+    """Notes an inference log, which is all that a work folder has if its run died."""
     if place := _INFERENCE_LOG.search(rows.source_file):
         known = {"name_stamp": place[1], "run_at": paths.time_in_name(place[1])}
         raise BadFile("not_results", "is a log of OpenCompass: not used.", "info", **known)
@@ -67,8 +67,7 @@ def read_summary(source: Source, rows: Rows) -> bool:
         return False
     lines = re.split(r"\r*\n|\r", source.text)
     tables = list(_tables(lines))
-    if sum(len(table.models) * len(table.rows) for table in tables) > MAX_VALUES:
-        raise too_many_numbers()
+    check_numbers(n_tasks=0, n_values=sum(len(table.models) * len(table.rows) for table in tables))
     seen, n_runs = set[tuple[object, ...]](), 0
     for table, headings in zip(tables, _headings(lines, tables, rows), strict=True):
         for column, model in enumerate(table.models, 4):
@@ -138,7 +137,8 @@ def _read_column(run: Run, label: str, cells: list[tuple[int, list[str]]], rows:
     missing = []
     for line, (dataset, version, metric, mode, cell) in cells:
         if cell in ("-", ""):
-            missing += [dataset] * (not dataset.startswith("-"))  # summarizers put headings between dashes
+            if not dataset.startswith("-"):  # summarizers put headings between dashes
+                missing.append(dataset)
             continue
         try:
             number = _number(run, dataset, metric, values.number(cell, decimal_comma=True))
@@ -158,7 +158,7 @@ def _read_column(run: Run, label: str, cells: list[tuple[int, list[str]]], rows:
         number.parent = None if is_asked_anew and number.role == "aggregate" else parent
     scored = {task for task, _ in numbers}
     if missing := list(dict.fromkeys(name for name in missing if name not in scored)):
-        more = f" and {len(missing) - 3} more" * (len(missing) > 3)
+        more = f" and {len(missing) - 3} more" if len(missing) > 3 else ""
         message = f"{label} has no score on {', '.join(missing[:3])}{more}: they failed, or were not run."
         rows.report("info", "missing_scores", message)
         rows.tables[Loss] += [Loss(rows.source_file, run.run_id, name, run.model, run.named_at) for name in missing]
