@@ -95,9 +95,10 @@ class Output:
                 clashes.append(path)
         if clashes:
             more = f" (and {len(clashes) - 1} more like it)" if len(clashes) > 1 else ""
+            fault = "a link, which is in the way" if clashes[0].is_symlink() else "in the way"
             raise FloorboardError(
-                f"{clashes[0]}{more} is {'a link, which is ' * clashes[0].is_symlink()}in the way, and floorboard did "
-                "not write it, so nothing is replaced. Move it, or write to another folder."
+                f"{clashes[0]}{more} is {fault}, and floorboard did not write it, so nothing is replaced. "
+                "Move it, or write to another folder."
             )
 
     @contextlib.contextmanager

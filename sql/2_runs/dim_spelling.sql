@@ -28,7 +28,8 @@ subjects as (
     group by all
 ),
 
--- Tables print aliases: " - anatomy" under mmlu or stem is mmlu_anatomy. Alone, its metric and filter must show it.
+-- Tables print aliases: " - anatomy" under mmlu or stem is mmlu_anatomy. With no group above it, it is taken for that
+-- only if it has mmlu's metric and filter.
 unaliased as (
     select
         written.*,
@@ -68,7 +69,7 @@ renamed as (
     qualify row_number() over (partition by spelling_id order by old.line) = 1
 )
 
--- A task's own alias settles its name; the metric may still have an old name that all tasks shared.
+-- Some old metric names were shared by all tasks, so those are renamed last.
 select renamed.* replace (coalesce(shared.metric, renamed.metric) as metric)
 from renamed
 left join ref_task_aliases as shared

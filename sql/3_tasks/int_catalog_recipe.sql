@@ -54,7 +54,7 @@ parts as (
     )
 ),
 
--- The parts that were run, in place of a group that nobody has whole.
+-- Where no entry has a whole group, the mean of the parts that were run stands in for it.
 subset_floors as (
     select
         group_name, subset, mean_of_all(chance) as mean_chance,

@@ -42,7 +42,7 @@ fits as (
     from tasks
 ),
 
--- One limit cuts every larger task. So a count a little short, beside a larger task that is whole, is no limit.
+-- A limit would also have cut every larger task. So where a larger task is whole, a slightly short count isn't one.
 limits as (
     select
         *,

@@ -52,7 +52,7 @@ select
     group_name,
     has_whole and not is_listed as has_whole,
     if(not (groups.has_whole or is_listed) and len(commonest) > 1, commonest, null) as subset,
-    -- One part is never shown without the others, or it would look as if it were alone.
+    -- If one part has a column then all do, or an entry with several would seem to have only that one.
     if(has_lone_part or not (groups.has_whole or is_listed or (subset is not null and has_prompts)),
         list_distinct(all_parts), []) as shown_parts
 from groups

@@ -1,4 +1,4 @@
--- One row per floor set and benchmark that has a recipe: its protocol and its size. Its first line speaks for it.
+-- One row per floor set and benchmark that has a recipe: its protocol and its size. The protocol is its first line's.
 --
 -- n_items: The number of items in the whole benchmark.
 -- is_pooled: Whether the score is a share of those items, and not a mean of tasks.

@@ -16,7 +16,7 @@ with cells as (
     group by board, entry_id
 ),
 
--- A wrong command says more than a missing one, and two faults more than one.
+-- The run to name is one with a wrong command if there is any, and else the one that lacks most.
 faults as (
     select run_id, row_number() over (
         order by 'wrong_command' in fault_codes, 'no_harness_commit' in fault_codes, len(fault_codes),

@@ -1,6 +1,6 @@
--- Of possible_pairs, those of each entry's latest attempt, however it went. A gate ($1) has one for each protocol of the
--- baseline's, and where the files don't say which attempt is the latest, it takes the worst. A recovery has one for each
--- benchmark.
+-- Of possible_pairs, those of each entry's latest attempt, however it went. A gate ($1) has one for each protocol of
+-- the baseline's, and takes the worst where the files don't say which attempt is the latest. A recovery has one for
+-- each benchmark.
 --
 -- is_unordered: Whether other runs, with other scores, may be as late.
 with pairs as (
