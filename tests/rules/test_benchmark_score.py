@@ -1,51 +1,71 @@
-RECIPE = [{"floor_set": "core", "benchmark": "b", "position": 1, "metric": "acc", "filter": "none", "n_shot": 0}]
+from itertools import pairwise
+
+from rows import checked, member, recipe, run, score
+
+RECIPE = recipe("b"), member("b", "x"), member("b", "y"), recipe("b", "like_b", role="fallback")
 
 
-def way(score, **own):
-    usual = {"run_id": 1, "floor_set": "core", "benchmark": "b", "position": 1, "role": "whole", "n_shot": 0}
-    return usual | {"score": score, "n_found": 1, "n_parts": 1, "is_cut": False, "is_verified": False} | own
-
-
-def test_the_ways_of_making_a_benchmark_have_an_order(step):
+def test_the_ways_of_making_a_benchmark_have_an_order(given):
     best_first = [
-        way(1),
-        way(2, role="member"),
-        way(3, role="member", n_shot=5),
-        way(4, other_filter="f"),
-        way(5, other_metric="m"),
-        way(6, role="member", n_parts=2),
-        way(7, role="fallback"),
+        score("b", 0.1),
+        [score("x", 0.2), score("y", 0.2)],
+        [score("x", 0.3, n_shot=5), score("y", 0.3, n_shot=5)],
+        score("b", 0.4, filter="f"),
+        score("b", 0.5, metric="acc_norm"),
+        score("b", 0.6, metric="exact_match"),
+        score("x", 0.7),
+        score("like_b", 0.8),
     ]
-    for place in range(len(best_first) - 1):
-        rivals = [best_first[place + 1], best_first[place]]
-        assert step("int_benchmark_score", "score", int_recipe=RECIPE, int_recipe_score=rivals) == [(place + 1,)]
+    runs = (run(worse, better, model=f"m{n}") for n, (better, worse) in enumerate(pairwise(best_first)))
+    assert given(RECIPE, runs)("int_benchmark_score", "score", by="run_id") == [10, 20, 30, 40, 50, 60, 70]
 
 
-def test_a_group_takes_its_shots_and_its_limit_from_its_members(step):
-    ways = [way(40), way(41, role="member", n_shot=5, is_cut=True, n_parts=57)]
-    assert step("int_benchmark_score", "score, shots_used, is_cut", int_recipe=RECIPE, int_recipe_score=ways) == [
-        (40, 5, True)
+def test_the_recipes_shots_come_before_a_groups_row_and_more_members_before_fewer(given):
+    fewer, more = score("x", 0.1, n_shot=1), [score("x", 0.2, n_shot=5), score("y", 0.2, n_shot=5)]
+    shots = run(score("a", 0.3, n_shot=0), score("a", 0.4, n_shot=5))
+    read = given(recipe("a", shots=5), (member("b", task) for task in "xyz"), run(fewer, more), shots)
+    assert read("int_benchmark_score", "score", by="run_id") == [20, 40]
+
+
+def test_another_tools_members_come_before_its_group(given):
+    read = given(RECIPE, run(score("b", 0.1), score("x", 0.2), score("y", 0.4), tool="helm"))
+    assert read("int_benchmark_score", "score") == [30]
+
+
+def test_a_group_takes_its_shots_and_its_limit_from_its_members(given):
+    counted = [score(task, n_samples=10, n_available=99) for task in "xy"]
+    read = given(RECIPE, run(score("b", 0.4), score("x", 0.41, n_shot=5, is_partial=True)), run(score("b"), counted))
+    assert read("int_benchmark_score", "score, n_shot, is_complete, n_samples") == [
+        (40, 5, False, None),
+        (50, 0, False, 20),
     ]
 
 
-def test_a_task_without_a_recipe_is_shown_on_its_first_metric_and_strict_filter(step):
-    usual = {"run_id": 1, "task": "t", "is_extra": True, "filter": "none", "metric_order": 2}
-    numbers = [
-        usual | {"score": 1, "position": 1, "metric_order": 3},
-        usual | {"score": 2, "position": 2, "filter": "flexible-extract"},
-        usual | {"score": 3, "position": 3, "filter": "strict-match"},
-        usual | {"score": 4, "position": 4, "metric_order": 1, "fault_code": "out_of_range"},
-        usual | {"score": 5, "position": 5, "task": "subtask", "is_extra": False},
+def test_a_task_without_a_recipe_is_shown_on_its_first_metric_and_strict_filter(given):
+    read = given(
+        run(
+            score("t", 0.1, metric="exact_match", n_leaves=1),
+            score("t", 0.2, filter="flexible-extract", n_leaves=1),
+            score("t", 0.3, filter="strict-match", n_leaves=1),
+            score("t", -0.4, metric="acc_norm", n_leaves=1),
+            score("subtask", parent="t"),
+        )
+    )
+    assert read("int_benchmark_score", "floor_set, benchmark, score") == [("extra", "t", 30)]
+
+
+def test_a_groups_row_is_contradicted_with_a_member_or_by_the_sum_of_their_logs(given):
+    cases = [
+        (0.4, score("x", 0.4), checked("x", True), (False, True)),
+        (0.41, score("x", 0.4), checked("x", True), (True, False)),
+        (0.4, score("x", 0.4), checked("x", False), (True, False)),
+        (0.41, score("x", 0.4), [], (False, False)),
+        (0.4, score("x", 0.4, metric="acc_norm"), checked("x", False, scored_as="acc_norm"), (False, False)),
     ]
-    assert step("int_benchmark_score", "floor_set, benchmark, score", int_task_score=numbers) == [("extra", "t", 3)]
+    read = given(recipe("b"), member("b", "x"), (run(score("b", value), own) for value, *own, _ in cases))
+    assert read("int_benchmark_score", "is_contradicted, is_verified", by="run_id") == [case[-1] for case in cases]
 
 
-def test_a_groups_row_is_contradicted_with_a_member_or_by_the_sum_of_their_logs(step):
-    def judged(score, **member):
-        measure = {"metric": "acc", "filter": "none", "is_contradicted": False}
-        ways = [way(score, **measure), way(40, role="member", **measure | member)]
-        return step("int_benchmark_score", "has_contradiction, is_verified", int_recipe=RECIPE, int_recipe_score=ways)
-
-    assert judged(40, is_verified=True) == [(False, True)]
-    assert judged(41, is_verified=True) == judged(40, is_contradicted=True) == [(True, False)]
-    assert judged(41) == judged(40, is_contradicted=True, metric="other", other_metric="other") == [(False, False)]
+def test_a_derived_error_is_used_but_not_given_as_the_runs_own(given):
+    read = given(recipe("a", n_items=101), run(score("a")), run(score("a", stderr=0.04)))
+    assert read("int_benchmark_score", "stderr, stderr_used", by="run_id") == [(None, 5), (4, 4)]

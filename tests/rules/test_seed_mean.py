@@ -1,37 +1,57 @@
-def means(step, *runs):
-    """A run is its seed, its score and its error, and perhaps how it differs from the others. The last is the latest."""
-    given = {"int_rival": [], "int_benchmark_score": [], "int_seeded_run": []}
-    for n, (seed, score, error, *changes) in enumerate(runs):
-        key = {"run_id": n, "floor_set": "core", "benchmark": "b"}
-        rows = (
-            key | {"contest": 1, "is_complete": True},
-            key | {"score": score, "stderr_used": error, "n_samples": 30},
-            {"run_id": n, "seeds": seed, "settings_hash": 1, "folder": "runs", "recency": -n},
-        )
-        for table, row in zip(given.values(), rows, strict=True):
-            table.append({column: dict(*changes).get(column, value) for column, value in row.items()})
-    return step("int_seed_mean", "run_id, n_seeds, score, stderr_used", **given)
+from rows import recipe, run, score
+
+MEANS = "int_seed_mean", "run_id, n_seeds, score, stderr_used"
 
 
-def test_the_latest_run_stands_for_the_mean_and_its_error_does_not_shrink(step):
-    assert means(step, (0, 20, 4), (1, 40, 6), (2, 30, 5)) == [(2, 3, 30, 5)]
-    assert means(step, (0, 20, 4), (1, 40, None)) == [(1, 2, 30, None)]
+def seeded(seed, value=0.4, stderr=0.04, number=(), arguments=(), **own):
+    """The last run given is the latest."""
+    numbers = score("b", value, stderr=stderr, **{"n_samples": 30} | dict(number))
+    usual = {"tool": "inspect", "run_at": lambda row: f"2025-01-{row['run_id']:02}"}
+    return run(numbers, arguments={"seed": str(seed)} | dict(arguments), **usual | own)
 
 
-def test_a_seed_that_was_run_twice_counts_once(step):
-    assert means(step, (0, 90, 4), (0, 20, 4), (1, 40, 4)) == [(2, 2, 30, 4)]
-    assert means(step, (0, 90, 4), (0, 20, 4)) == []
+def test_the_latest_run_stands_for_the_mean_and_its_error_does_not_shrink(given):
+    jay = seeded(0, 0.2, model="jay"), seeded(1, 0.4, None, model="jay", number={"n_samples": 30, "is_repeated": True})
+    read = given(recipe("b"), seeded(0, 0.2, 0.04), seeded(1, 0.5, 0.08), seeded(2, 0.2, 0.03), jay)
+    assert read(*MEANS) == [(3, 3, 30, 5), (5, 2, 30, None)]
+    assert read("int_seed_mean", "other_run_ids, member_scores", run_id=3) == [([2, 1], [20, 20, 50])]
 
 
-def test_only_whole_runs_that_differ_in_nothing_else_are_averaged(step):
-    others = {"settings_hash": 2}, {"contest": 2}, {"is_complete": False}, {"n_samples": 200}
-    assert means(step, (0, 20, 4), *((n, 40, 4, own) for n, own in enumerate(others, 1))) == []
+def test_a_seed_that_was_run_twice_counts_once(given):
+    jay = seeded(0, 0.9, model="jay"), seeded(0, 0.2, model="jay")
+    assert given(recipe("b"), seeded(0, 0.9), seeded(0, 0.2), seeded(1, 0.4), jay)(*MEANS) == [(3, 2, 30, 4)]
 
 
-def test_seeds_share_a_folder_or_all_of_its_name_but_the_seed(step):
-    def sizes(*folders):
-        return [row[1] for row in means(step, *((n, 20, 4, {"folder": name}) for n, name in enumerate(folders)))]
+def test_only_whole_runs_that_differ_in_nothing_else_are_averaged(given):
+    numbers = {"n_shot": 5}, {"is_partial": True}, {"is_partial": True}, {"n_samples": 200}
+    others = [seeded(n, number=own) for n, own in enumerate(numbers, 1)]
+    assert given(recipe("b"), seeded(0), others, seeded(9, arguments={"top_p": "1"}))(*MEANS) == []
 
-    assert sizes("0-0.8-bf16", "1-0.8-bf16") == sizes("0shot/seed_0", "0shot/seed_1") == sizes("run1", "run1") == [2]
-    assert sizes("bf16", "bf16", "int4", "int4") == [2, 2]
-    assert sizes("0-0.8-float32", "1-0.8-bfloat16") == sizes("lr3", "lr5") == []
+
+def test_seeds_share_a_folder_or_all_of_its_name_but_the_seed_or_a_time(given):
+    cases = [
+        (("0-0.8-bf16", "1-0.8-bf16"), [2]),
+        (("0shot/seed_0", "0shot/seed_1"), [2]),
+        (("run1", "run1"), [2]),
+        (("a/2025-01-01_1200/b", "a/2025-03-04_0930/b"), [2]),
+        (("a/2025-01-01_1200/b", "a/2025-01-01_1200/c"), []),
+        (("bf16", "bf16", "int4", "int4"), [2, 2]),
+        (("0-0.8-float32", "1-0.8-bfloat16"), []),
+        (("lr3", "lr5"), []),
+        (("t0.5", "t1.5"), []),
+    ]
+    runs = (seeded(n, folder=name, model=f"m{m}") for m, case in enumerate(cases) for n, name in enumerate(case[0]))
+    read = given(recipe("b"), runs)
+    sizes = [read("fct_score", "n_seeds", model=f"m{m}") for m in range(len(cases))]
+    assert [list(filter(None, own)) for own in sizes] == [case[1] for case in cases]
+
+
+def test_only_another_tools_runs_with_a_seed_are_repeats(given):
+    runs = (run(arguments=own, tool="lighteval") for own in ({"gen_kwargs.seed": "7"}, {"seed": "8"}, {"n_seeds": "2"}))
+    assert given(runs, run(arguments={"seed": "9"}))("int_run", "seeds", by="run_id") == ["7", "8", None, None]
+
+
+def test_other_weights_or_arguments_are_other_conditions(given):
+    read = given(seeded(0), seeded(1), seeded(2, arguments={"top_p": "1"}), seeded(3, model_sha="abc1234"))
+    conditions = read("int_run", "conditions", by="run_id")
+    assert conditions[0] == conditions[1] and len(set(conditions)) == 3
