@@ -67,5 +67,6 @@ def test_a_groups_row_is_contradicted_with_a_member_or_by_the_sum_of_their_logs(
 
 
 def test_a_derived_error_is_used_but_not_given_as_the_runs_own(given):
-    read = given(recipe("a", n_items=101), run(score("a")), run(score("a", stderr=0.04)))
-    assert read("int_benchmark_score", "stderr, stderr_used", by="run_id") == [(None, 5), (4, 4)]
+    mixed = member("b", "x", n_items=101), member("b", "y"), run(score("x"), score("y", stderr=0.12))
+    read = given(recipe("a", n_items=101), run(score("a")), run(score("a", stderr=0.04)), mixed)
+    assert read("int_benchmark_score", "stderr, stderr_used", by="run_id") == [(None, 5), (4, 4), (None, 6.5)]

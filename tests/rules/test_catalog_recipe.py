@@ -1,6 +1,6 @@
 """The benchmarks, protocols and floors of the floor set catalog."""
 
-from rows import WITH_CATALOG, catalog, fact, floor, log, member, recipe, run, score, total
+from rows import WITH_CATALOG, catalog, fact, floor, log, member, recipe, reported, run, score, total
 
 FLOORS = "dim_chance_floor", "benchmark, chance, floor_source"
 GROUP = catalog("g", 30, members=["x", "y", "z"]), catalog("x", 20, parent="g"), catalog("y", 30, parent="g"), catalog("z", 40, parent="g")  # fmt: skip
@@ -130,3 +130,19 @@ def test_a_variant_is_a_fallback_in_its_benchmarks_column_which_keeps_its_recipe
 
 def test_nothing_is_taken_from_the_catalogue_unless_a_board_lists_it(given):
     assert given(catalog("t", 25), catalog("a", 25), recipe("a"), run(score("t")))(*FLOORS) == []
+
+
+def test_a_lone_task_or_a_published_one_counts_as_itself_and_is_no_subset(given):
+    assert made_of(given, GROUP, run(score("x"))) == made_of(given, GROUP, reported("x")) == {"x": ["x"]}
+
+
+def test_a_groups_tasks_are_weighted_as_the_catalogue_says(given):
+    group = catalog("g", 25, members=["x", "y"], weight="items"), (catalog(task, 25, parent="g") for task in "xy")
+    read = given(WITH_CATALOG, group, run(score("x", 0.2, n_samples=10), score("y", 0.6, n_samples=30)))
+    assert read("int_choice", "score", benchmark="g") == [50]
+
+
+def test_a_part_of_a_general_benchmark_is_left_to_it_unless_the_harness_also_runs_it_alone(given):
+    known = recipe("b"), member("glue", "rte"), member("glue", "other"), catalog("rte", 50)
+    numbers = score("b", n_leaves=1), score("sub", parent="b", root="b"), score("rte")
+    assert given(WITH_CATALOG, known, run(numbers))("int_open_number", "name") == ["rte"]

@@ -87,10 +87,10 @@ def test_runs_and_published_numbers_each_have_a_winner(given):
 def test_the_benchmark_itself_and_then_its_commonest_variant_come_before_the_date(given):
     variants = (catalog(task, 25, benchmark="b", is_variant=True) for task in ("b_rare", "b_usual"))
     runs = run(score("b_rare"), **LATE), run(score("b_usual"), run_at="2025-01-01"), run(FIVE)
-    read = given(RECIPES, WITH_CATALOG, variants, runs, run(score("b_rare"), score("b_usual"), model="jay"), run(score("b_usual"), model="kea"))  # fmt: skip
+    read = given(RECIPES, WITH_CATALOG, variants, runs, run(score("b_rare"), score("b_usual", filter="f"), model="jay"), (run(score("b_usual"), model=name) for name in ("kea", "lark")))  # fmt: skip
     reason = "another score is of the benchmark itself, or of a commoner variant"
     assert read("fct_score", "label, reason", by="model, preference", floor_set="catalog") == [
-        *[("b_usual", None)] * 2,
+        *[("b_usual", None)] * 3,
         (None, None),
         ("b_usual", reason),
         ("b_rare", reason),

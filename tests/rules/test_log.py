@@ -44,3 +44,14 @@ def test_filters_that_only_their_order_tells_apart_are_the_runs_with_the_lenient
         ("flexible-extract", True),
         *((name, None) for name in ("one", "two", "filter-1", "filter-2")),
     ]
+
+
+def test_a_log_of_another_time_is_not_tied_even_to_the_only_run(given):
+    assert given(run(score("a"), name_stamp="t1"), log("1", "a", name_stamp="t2"))(*TIES) == [("1", None, "unknown")]
+
+
+def test_a_log_says_nothing_of_a_task_that_its_run_has_twice_or_whose_size_leaves_room_for_the_difference(given):
+    logs = ([log(task, task), total(task, 4, 10)] for task in "abc")
+    runs = run(score("a"), score("A"), score("b")), run(score("c"), item_limit=10)
+    read = given(recipe("b", n_items=99), recipe("c", n_items=99), runs, logs)
+    assert read("fct_item_total", "run_id, is_verified", by="task") == [(1, None), (1, None), (2, False)]

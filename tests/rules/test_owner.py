@@ -1,5 +1,7 @@
 """How a run gets its model and its checkpoint."""
 
+from hashlib import sha256
+
 from rows import model, reported, rows_of, run, score, submission
 
 from pipeline.core.request import Side
@@ -157,3 +159,18 @@ def test_a_factor_names_the_row_or_is_a_repeat_or_is_other_and_how_it_was_run_is
         (2, "model", "mine", "submission", "name", None),
         (2, "seed", "7", "arguments", "other", None),
     ]
+
+
+def test_a_line_of_arguments_csv_may_be_for_one_value_and_a_long_value_is_shortened(given):
+    long = "x" * 61
+    read = given(argument("dtype=int*"), argument("path"), (run(arguments=own) for own in ({"dtype": "int8"}, {"dtype": "half"}, {"path": long})))  # fmt: skip
+    assert read(*MODELS) == [
+        "owl (dtype=int8)",
+        "owl",
+        f"owl (path={'x' * 24}…{sha256(long.encode()).hexdigest()[:6]})",
+    ]
+
+
+def test_a_heading_that_is_no_models_name_takes_its_folder_where_another_table_has_it_too(given):
+    tables = (run(score("a"), source_file=f"{top}/results.md", model=name, model_source="heading") for name in ("FP8", "Tit-7B") for top in ("owl", "jay"))  # fmt: skip
+    assert given(tables)(*MODELS) == ["owl/FP8", "jay/FP8", "Tit-7B", "Tit-7B"]

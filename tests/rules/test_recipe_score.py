@@ -92,7 +92,11 @@ def test_only_the_general_sets_and_those_of_the_boards_asked_for_are_scored(give
 
 
 def test_a_recipe_may_pick_the_best_or_the_middle_of_its_members(given):
-    recipes = (member("b", t, floor_set=way, combine=way) for way in ("max", "mean", "median", "min") for t in "wxyz")
+    recipes = (
+        member("b", t, floor_set=way, combine=way if t == "x" else None)
+        for way in ("max", "mean", "median", "min")
+        for t in "wxyz"
+    )
     numbers = ((score(t, value), checked(t, True)) for t, value in zip("wxyz", (0.3, 0.9, 0.1, 0.5), strict=True))
     assert given(recipes, run(numbers))("int_recipe_score", "floor_set, score, is_verified", benchmark="b") == [
         ("max", 90, False),
@@ -100,3 +104,8 @@ def test_a_recipe_may_pick_the_best_or_the_middle_of_its_members(given):
         ("median", 40, False),
         ("min", 10, False),
     ]
+
+
+def test_a_member_is_borrowed_only_for_the_set_in_which_it_completes_the_benchmark(given):
+    read = given(PAIR, (member("b", task, floor_set="wide") for task in "xyz"), run(score("x")), run(score("y")))
+    assert read("int_recipe_score", "floor_set, n_found", run_id=1) == [("core", 2), ("wide", 1)]

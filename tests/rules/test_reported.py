@@ -63,7 +63,9 @@ def test_a_published_number_is_off_protocol_only_in_what_it_contradicts(given):
 def test_a_set_of_ones_own_takes_published_numbers_only_if_one_of_its_boards_does(given):
     recipes = recipe("a", floor_set="runs_only"), recipe("a", floor_set="mine")
     published = board(floor_sets=["mine"], sources=["reported"])
-    assert given(published, recipes, reported("a"))("int_published_score", "floor_set") == ["extra", "mine"]
+    assert given(published, board("y", floor_sets=["runs_only"]), recipes, reported("a"))(
+        "int_published_score", "floor_set"
+    ) == ["extra", "mine"]
 
 
 def test_a_published_label_that_spells_a_catalogued_task_goes_in_that_tasks_column(given):

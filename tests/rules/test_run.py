@@ -97,3 +97,12 @@ def test_a_request_for_some_tools_leaves_out_the_others_runs(given):
 def test_of_the_copies_of_a_run_its_latest_printed_summary_stands_for_it(given):
     names = "0.json", "summary_20250101_0900.txt", "summary_20250102_0900.txt"
     assert given(run(run_id=1, source_file=name) for name in names)("int_run", "source_file") == [names[2]]
+
+
+def test_where_results_record_no_arguments_a_command_must_run_the_entrys_model_and_checkpoint(given):
+    ran = "a/owl,revision=step5", "a/jay,revision=step5", "a/owl,revision=step6"
+    commands = (
+        submission(f"f{n}", command=f"lm_eval --model_args pretrained={own} --tasks a") for n, own in enumerate(ran)
+    )
+    read = given(commands, (run(score("a"), folder=f"f{n}", model="a/owl", checkpoint="step5") for n in range(3)))
+    assert read("dim_run", "'wrong_command' in fault_codes", by="run_id") == [False, True, True]

@@ -1,4 +1,4 @@
-from rows import recipe, run, score
+from rows import member, recipe, run, score
 
 MEANS = "int_seed_mean", "run_id, n_seeds, score, stderr_used"
 
@@ -55,3 +55,8 @@ def test_other_weights_or_arguments_are_other_conditions(given):
     read = given(seeded(0), seeded(1), seeded(2, arguments={"top_p": "1"}), seeded(3, model_sha="abc1234"))
     conditions = read("int_run", "conditions", by="run_id")
     assert conditions[0] == conditions[1] and len(set(conditions)) == 3
+
+
+def test_a_score_that_its_members_normalised_is_averaged_too(given):
+    read = given(member("group", "b", chance=50), seeded(0, 0.6, 0.01), seeded(1, 0.8, 0.03))
+    assert read("int_seed_mean", "own_normalized, own_stderr") == [(40, 4)]  # 20 ± 2 and 60 ± 6

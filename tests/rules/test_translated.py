@@ -1,6 +1,6 @@
 """Other tools' numbers, in our terms."""
 
-from rows import floor, recipe, run, score, tool_metric, tool_task
+from rows import WITH_CATALOG, floor, recipe, run, score, tool_metric, tool_task
 
 
 def helm(*scores, **own):
@@ -72,3 +72,16 @@ def test_an_aggregate_serves_only_in_a_printed_table_that_names_it_or_as_a_group
 
 def test_a_groups_shots_are_those_that_its_tasks_used(given):
     assert given(run(score("g", n_shot=0, n_shot_used=5)))("int_number", "n_shot") == [5]
+
+
+def test_a_floor_makes_no_share_of_a_metric_that_should_be_in_percent_and_never_exceeds_one(given):
+    numbers = (score(task, value, metric="own", is_percent=True) for task, value in (("a", 0.4), ("b", 40)))
+    assert given(floor("a", 25), floor("b", 25), helm(numbers))("int_spelling", "unit", by="task") == [
+        "other",
+        "percent",
+    ]
+
+
+def test_a_task_that_is_listed_as_written_freely_has_a_floor_of_zero(given):
+    read = given(WITH_CATALOG, tool_task("a", "a", is_written=True), helm(score("a", n_choices=4)))
+    assert read("dim_chance_floor", "chance, floor_source") == [(0, "assumed")]
