@@ -70,3 +70,8 @@ def test_a_derived_error_is_used_but_not_given_as_the_runs_own(given):
     mixed = member("b", "x", n_items=101), member("b", "y"), run(score("x"), score("y", stderr=0.12))
     read = given(recipe("a", n_items=101), run(score("a")), run(score("a", stderr=0.04)), mixed)
     assert read("int_benchmark_score", "stderr, stderr_used", by="run_id") == [(None, 5), (4, 4), (None, 6.5)]
+
+
+def test_a_group_that_counts_all_its_items_is_whole_though_a_limit_leaves_a_member_in_doubt(given):
+    read = given(RECIPE, run(score("b", n_leaves=2, n_samples=30, n_available=30), score("x"), item_limit=50))
+    assert read("int_benchmark_score", "is_complete") == [True]

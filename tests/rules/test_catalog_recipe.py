@@ -1,6 +1,6 @@
 """The benchmarks, protocols and floors of the floor set catalog."""
 
-from rows import WITH_CATALOG, catalog, fact, floor, log, member, recipe, reported, run, score, total
+from rows import WITH_CATALOG, catalog, checked, fact, floor, log, member, recipe, reported, run, score, total
 
 FLOORS = "dim_chance_floor", "benchmark, chance, floor_source"
 GROUP = catalog("g", 30, members=["x", "y", "z"]), catalog("x", 20, parent="g"), catalog("y", 30, parent="g"), catalog("z", 40, parent="g")  # fmt: skip
@@ -146,3 +146,27 @@ def test_a_part_of_a_general_benchmark_is_left_to_it_unless_the_harness_also_run
     known = recipe("b"), member("glue", "rte"), member("glue", "other"), catalog("rte", 50)
     numbers = score("b", n_leaves=1), score("sub", parent="b", root="b"), score("rte")
     assert given(WITH_CATALOG, known, run(numbers))("int_open_number", "name") == ["rte"]
+
+
+def test_a_variant_that_is_a_group_is_whole_with_its_own_members(given):
+    variant = catalog("v", 25, benchmark="b", is_variant=True, members=["v1", "v2"])
+    parts = [(member("b", f"b{n}"), catalog(f"v{n}", 25, benchmark="b", parent="v")) for n in (1, 2)]
+    read = given(WITH_CATALOG, variant, parts, run(score("v1"), score("v2")))
+    assert read("int_choice", "label, is_complete", benchmark="b") == [("v", True)]
+
+
+def test_a_catalogued_groups_row_need_not_be_the_mean_of_its_members_logs_as_its_weights_may_be_unknown(given):
+    read = given(WITH_CATALOG, GROUP, run(score("g", 0.6), ((score(task), checked(task, True)) for task in "xyz")))
+    assert read("int_choice", "is_contradicted", floor_set="catalog") == [False]
+
+
+def test_a_subset_has_only_tasks_with_a_floor_or_prompts_that_are_shares(given):
+    group = catalog("g", members=["w", "x", "y", "z"]), catalog("w", parent="g"), GROUP[1:]
+    prompts = (score(f"t_p{n}", metric="perplexity") for n in (0, 1))
+    found = made_of(given, group, run(map(score, "wxy"), prompts))
+    assert found == {"g_subset": ["x", "y"]} | {task: [task] for task in ("w", "x", "y", "t_p0", "t_p1")}
+
+
+def test_a_variant_with_a_floor_of_its_own_is_a_benchmark(given):
+    variant = catalog("b_cot", 0, benchmark="b", is_variant=True)
+    assert made_of(given, variant, floor("b_cot", 0), run(score("b_cot"))) == {"b_cot": ["b_cot"]}

@@ -119,3 +119,10 @@ def test_of_any_tools_partial_runs_the_largest_is_shown_but_of_whole_ones_the_la
     partial = ([run(cut(100), tool=t, model=t), run(cut(2), tool=t, model=t, **LATE)] for t in ("helm", "lm_eval"))
     whole = run(score("b", n_samples=1000)), run(score("b", n_samples=999), **LATE)
     assert given(RECIPES, partial, whole)("int_choice", "run_id", is_chosen=True) == [1, 3, 6]
+
+
+def test_a_rows_shots_are_not_set_by_a_suite_of_ones_own_and_favour_no_published_number(given):
+    suite = [(recipe(task, floor_set="own", shots=5), run(score(task, n_shot=5))) for task in "pq"]
+    read = given(RECIPES, run(B), run(score("mine")), run(score("mine", n_shot=5), score("any_shots", n_shot=5), **LATE), suite, reported("any_shots", n_shot=0))  # fmt: skip
+    assert read("int_choice", "benchmark, run_id", preference=1, floor_set="core") == [("any_shots", 3), ("b", 1)]
+    assert read("int_choice", "run_id", is_chosen=True, benchmark="mine") == [2]

@@ -71,3 +71,11 @@ def test_a_contradicted_score_does_not_count_where_a_command_is_needed(given):
 def test_a_request_may_leave_out_an_entry_or_count_one_benchmark_alone(given):
     read = given(map(column, "ab"), map(chosen, "ab"), chosen("a", entry_id="f"), left_out=["f"], sole_benchmark="b")
     assert read("int_counted", "entry_id, benchmark, counted") == [("e", "a", False), ("e", "b", True)]
+
+
+def test_a_partial_part_leaves_the_whole_one_alone_which_then_hides_an_incomplete_subset(given):
+    parts = [column(name, counts_only_alone=True) for name in "xy"], chosen("x", part_of="g")
+    read = given(
+        parts, column("g_subset"), (chosen(name, part_of="g", is_complete=False) for name in ("y", "g_subset"))
+    )
+    assert read("int_counted", "benchmark, reason_code") == [("x", None), ("y", "partial")]

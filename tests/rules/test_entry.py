@@ -58,3 +58,13 @@ def test_the_latest_checkpoint_was_run_and_has_no_count_or_else_the_furthest_sta
     read = given(runs, reported("b"), log("s.jsonl", "t", model="jay"))
     assert read("int_entry", "checkpoint", by="lateness", model="owl") == [None, *early_first]
     assert read("int_entry", "model, checkpoint", is_latest=True) == [("jay", None), ("owl", "new")]
+
+
+def test_a_line_of_models_csv_may_be_for_a_variant_or_for_names_that_end_in_a_step(given):
+    read = given(
+        model("owl (fp8)", architecture="ssm"),
+        model("jay-step*", architecture="rnn"),
+        run(model="owl (fp8)"),
+        run(model="jay-step5"),
+    )
+    assert read("int_entry", "model, architecture") == [("jay", "rnn"), ("owl (fp8)", "ssm")]

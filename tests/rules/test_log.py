@@ -55,3 +55,9 @@ def test_a_log_says_nothing_of_a_task_that_its_run_has_twice_or_whose_size_leave
     runs = run(score("a"), score("A"), score("b")), run(score("c"), item_limit=10)
     read = given(recipe("b", n_items=99), recipe("c", n_items=99), runs, logs)
     assert read("fct_item_total", "run_id, is_verified", by="task") == [(1, None), (1, None), (2, False)]
+
+
+def test_of_runs_with_one_timestamp_a_log_takes_the_nearest_and_a_log_that_names_its_run_takes_that(given):
+    runs = (run(score("a"), name_stamp="t", folder=name) for name in ("owl", "jay"))
+    logs = log("jay/s.jsonl", "a", name_stamp="t", tie="t"), log("x", "a", tie="1"), log("y", "a", tie="1")
+    assert given(runs, logs)("int_log", "run_id", by="source_file") == [2, 1, 1]

@@ -174,3 +174,18 @@ def test_a_line_of_arguments_csv_may_be_for_one_value_and_a_long_value_is_shorte
 def test_a_heading_that_is_no_models_name_takes_its_folder_where_another_table_has_it_too(given):
     tables = (run(score("a"), source_file=f"{top}/results.md", model=name, model_source="heading") for name in ("FP8", "Tit-7B") for top in ("owl", "jay"))  # fmt: skip
     assert given(tables)(*MODELS) == ["owl/FP8", "jay/FP8", "Tit-7B", "Tit-7B"]
+
+
+def test_a_step_in_a_name_stays_a_checkpoint_even_at_the_commit_of_main(given):
+    read = given(run(model_sha="abc1234"), run(model="owl-step5", model_sha="abc1234"))
+    assert read(*ENTRIES) == [("owl", None), ("owl", "step5")]
+
+
+def test_a_variant_that_a_pattern_gives_is_not_said_again_by_an_argument(given):
+    read = given(ARGUMENTS, run(folder="int4", arguments={"load_in_4bit": "true"}), paths="{variant}/**")
+    assert read(*MODELS) == ["owl (int4)"]
+
+
+def test_split_by_takes_headings_and_passes_over_the_harnesss_folder_for_the_model(given):
+    runs = (run(score("a"), model="o/owl", folder=name, headings=[name[:3].upper()]) for name in ("fp8/o__owl", "awq"))
+    assert given(runs, split_by=["folder", "heading"])(*MODELS) == ["o/owl (fp8/FP8)", "o/owl (awq/AWQ)"]

@@ -1,6 +1,6 @@
 from itertools import pairwise
 
-from rows import WITH_CATALOG, board, catalog, member, recipe, reported
+from rows import WITH_CATALOG, board, catalog, fact, member, recipe, reported
 
 
 def test_where_sources_disagree_the_current_number_is_usable_then_official_then_the_latest_then_the_first(given):
@@ -40,10 +40,12 @@ def test_a_published_share_of_known_items_has_a_derived_error_unless_it_is_a_var
         (reported("a", stderr=2, model="jay"), 50, None, 2),
         (reported("a", variant="v"), 50, None, None),
         (reported("a", is_normalized=True), None, 50, None),
+        (reported("a", stderr=0, model="kea"), 50, None, 5),
+        (reported("several"), 50, None, None),
         (reported("f"), 50, None, None),
         (reported("mean"), 50, None, None),
     ]
-    read = given(recipes, (case[0] for case in cases))
+    read = given(recipes, recipe("several", n_items=101), fact("several", is_share=True), (case[0] for case in cases))
     assert read("int_published_score", "score, own_normalized, stderr_used", by="reported_id") == [c[1:] for c in cases]
 
 
@@ -71,3 +73,8 @@ def test_a_set_of_ones_own_takes_published_numbers_only_if_one_of_its_boards_doe
 def test_a_published_label_that_spells_a_catalogued_task_goes_in_that_tasks_column(given):
     read = given(WITH_CATALOG, catalog("aime25", 0, benchmark="aime_2025"), reported("aime_25"))
     assert read("int_published_score", "floor_set, benchmark") == [("catalog", "aime_2025"), ("extra", "aime_25")]
+
+
+def test_a_published_label_that_spells_a_catalogued_variant_is_off_protocol_in_its_benchmarks_column(given):
+    read = given(WITH_CATALOG, catalog("b_cot", 0, benchmark="b", is_variant=True), reported("b_cot"))
+    assert read("int_choice", "benchmark, departures", floor_set="catalog") == [("b", ["variant"])]

@@ -85,3 +85,14 @@ def test_a_floor_makes_no_share_of_a_metric_that_should_be_in_percent_and_never_
 def test_a_task_that_is_listed_as_written_freely_has_a_floor_of_zero(given):
     read = given(WITH_CATALOG, tool_task("a", "a", is_written=True), helm(score("a", n_choices=4)))
     assert read("dim_chance_floor", "chance, floor_source") == [(0, "assumed")]
+
+
+def test_a_vague_metric_is_a_share_on_a_known_benchmark_and_another_tools_line_is_passed_over(given):
+    lines = tool_metric("score", "never", tool="inspect"), tool_metric("score", "acc")
+    read = given(lines, recipe("a"), helm(score("a", metric="score"), score("mine", metric="score")))
+    assert read("int_spelling", "metric, unit", by="task") == [("acc", "percent"), ("score", "other")]
+
+
+def test_each_shot_count_is_kept_and_an_aggregate_within_another_is_not(given):
+    read = given(helm(score("a"), score("a", n_shot=5), score("inner", role="aggregate", parent="outer")))
+    assert read("int_measurement", "written_task, n_shot") == [("a", 0), ("a", 5)]
