@@ -38,7 +38,7 @@ select
     coalesce(floors.category, listed.category, 'other') as category,
     floor_source
 from floors
-left join int_protocol as own using (floor_set, benchmark)
-left join int_protocol as borrowed on borrowed.benchmark = floors.benchmark and borrowed.is_default
+left join int_recipe as own using (floor_set, benchmark)
+left join int_recipe as borrowed on borrowed.benchmark = floors.benchmark and borrowed.is_default
 left join (select task, category from int_catalog_task) as listed on listed.task = floors.benchmark
 order by position

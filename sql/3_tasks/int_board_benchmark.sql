@@ -9,19 +9,19 @@ with floors as (
         category, floor_source
     from dim_board, unnest(floor_set_list) with ordinality as listed (floor_set, set_no)
     inner join dim_chance_floor as floors using (floor_set)
-    left join int_protocol as own using (floor_set, benchmark)
+    left join int_recipe as own using (floor_set, benchmark)
 ),
 
 extras as (
     select board, benchmark, coalesce(general.floor_set, 'extra') as recipe_from, false as clamp
     from (
-        select benchmark, floor_set = 'catalog' as is_for_catalog from int_protocol
-        union select benchmark, true from int_protocol where is_general
+        select benchmark, floor_set = 'catalog' as is_for_catalog from int_recipe
+        union select benchmark, true from int_recipe where is_general
         union select task, false from int_spelling
         union select benchmark, false from mart_reported
         union select benchmark, true from int_published_score where floor_set = 'extra' and not is_in_catalog
     )
-    left join (from int_protocol where is_default) as general using (benchmark)
+    left join (from int_recipe where is_default) as general using (benchmark)
     inner join dim_board on show_extras and takes_catalog = is_for_catalog
 ),
 
@@ -37,7 +37,7 @@ shown as (
     select
         * exclude (recipe_from),
         if(takes_catalog and is_general_set(recipe_from)
-            and benchmark in (select benchmark from int_protocol where floor_set = 'catalog'), 'catalog', recipe_from)
+            and benchmark in (select benchmark from int_recipe where floor_set = 'catalog'), 'catalog', recipe_from)
             as recipe_set
     from (from floors union all by name from extras)
     inner join (
@@ -54,4 +54,4 @@ select
     coalesce(is_falling, false) as is_falling,
     coalesce(is_part and floor_source <> 'chance_floors.csv', false) as counts_only_alone
 from shown
-left join int_protocol as protocols on protocols.floor_set = recipe_set and protocols.benchmark = shown.benchmark
+left join int_recipe as protocols on protocols.floor_set = recipe_set and protocols.benchmark = shown.benchmark

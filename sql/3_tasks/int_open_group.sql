@@ -37,7 +37,7 @@ groups as (
         group_name,
         -- recipes.csv says what its groups are made of, so no part of one stands in for it.
         group_name in (select benchmark from int_listed_recipe where is_general and role = 'member') as is_listed,
-        bool_or(is_whole) or group_name in (select name from int_measure) as has_whole,
+        bool_or(is_whole) or group_name in (select name from int_open_metric) as has_whole,
         arg_min(countable, (-n_entries, len(countable), countable)) filter (not is_whole) as commonest,
         group_name in (select group_name from int_open_task where is_prompt) as has_prompts,
         flatten(list(parts) filter (not is_whole)) as all_parts,

@@ -1,6 +1,6 @@
 -- One row per open task, and per group over one: its benchmark, its protocol and its floor.
 --
--- needs: int_measure, mart_reported
+-- needs: int_open_metric, mart_reported
 -- group_name: The group that it is a part of; null where it stands for its benchmark.
 -- is_prompt: Whether it is its group under one of several prompts.
 -- is_variant: Whether it is another way of asking its benchmark's questions.
@@ -22,7 +22,7 @@ with published as (
 ),
 
 in_use as (
-    select name, task, length from int_measure
+    select name, task, length from int_open_metric
     union select task, task, '' from published
 ),
 
@@ -74,7 +74,7 @@ tasks as (
         if(listed_floor is null, measures.evidence, 'catalog') as evidence,
         unit
     from names
-    left join int_measure as measures using (name, task, length)
+    left join int_open_metric as measures using (name, task, length)
     left join (select task, benchmark, is_general from int_known_task) as known using (task)
     left join (select * rename (task as listed_task) from int_catalog_task) as listed on listed_task = unversioned(task)
 ),

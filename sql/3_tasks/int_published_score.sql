@@ -4,13 +4,13 @@
 -- is_in_catalog: Whether the floor set catalog has it, perhaps under another name.
 with protocols as (
     select floor_set, benchmark, metric, n_shot, if(is_pooled, n_items, null) as n_items, part_of
-    from int_protocol
+    from int_recipe
     where is_general or floor_set = 'catalog'
         or floor_set in (select unnest(floor_set_list) from dim_board where takes_reported)
     union all
     select distinct 'extra', benchmark, null, null, null, null
     from mart_reported
-    where benchmark not in (select benchmark from int_protocol where is_general)
+    where benchmark not in (select benchmark from int_recipe where is_general)
 ),
 
 renamed as (

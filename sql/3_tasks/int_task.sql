@@ -16,7 +16,7 @@ with listed as (
         position + (select max(recipe_no) from dim_recipe) as recipe_no,
         not (is_general or floor_set = 'catalog') as is_typed_only, part_of as subtask_of,
         floor_set <> 'catalog' as is_listed
-    from int_protocol
+    from int_recipe
     anti join (select floor_set, benchmark from dim_recipe where task = benchmark) using (floor_set, benchmark)
 ),
 

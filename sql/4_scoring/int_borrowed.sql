@@ -9,7 +9,8 @@ with members as not materialized (
 offered as (
     select
         members.*, is_reproducible, recency(date, source_file, run_no) as age,
-        protocol_of(runs.tool, n_shot, other_metric, null, variant, has_chat_template) as protocol,
+        protocol_of(runs.tool, n_shot, other_metric, null, variant, has_chat_template, is_early := is_outdated)
+            as protocol,
         hash(entry_id, floor_set, benchmark, protocol_key(protocol, null)) as pool
     from members
     semi join (select run_id, way_no from members group by run_id, way_no, n_shot having count(*) < min(n_parts))

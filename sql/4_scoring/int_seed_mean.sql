@@ -4,7 +4,7 @@ with repeats as (
     select scores.*, conditions, recency(date, source_file, run_no) as age
     from int_benchmark_score as scores
     inner join (select run_id, seeds, conditions from int_run where seeds is not null) using (run_id)
-    where is_complete
+    where is_complete and not is_contradicted
     qualify row_number() over (partition by contest, conditions, n_samples, seeds order by age) = 1
 )
 

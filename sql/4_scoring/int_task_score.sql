@@ -6,7 +6,7 @@ with scaled as (
             when is_partial or looks_cut or n_samples < n_available then true  -- as the run itself shows
             when falls_short(n_samples, coalesce(n_items, n_most)) then true  -- under 99% of the items
             when item_limit is null or (is_group and n_samples = n_available) then false
-            else not coalesce(item_limit >= 1 and item_limit >= coalesce(n_available, n_items), false)  -- by --limit
+            else not coalesce(item_limit >= coalesce(n_available, n_items), false)  -- by --limit
         end as is_cut,
         coalesce(n_samples, n_fitted, if(is_cut, null, n_items)) as n_scored
     from int_number
@@ -17,7 +17,7 @@ select
     case
         when written_stderr = 0 and score > 0 and score < 100 then null
         when (is_group or is_known_group) and written_stderr > 5 * expected_stderr then null  -- as old versions gave
-        when is_group and n_members is null and expected_stderr is null and not is_typed then null
+        when is_group and n_members is null and expected_stderr is null then null
         else written_stderr
     end as stderr,
     coalesce(stderr, expected_stderr) as stderr_used

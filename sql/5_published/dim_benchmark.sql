@@ -41,12 +41,12 @@ benchmarks as (
 recipes as (
     select
         benchmark,
-        int_protocol.n_items as size,
+        int_recipe.n_items as size,
         coalesce(min(task) filter (role = 'whole'), string_agg(task, ', ' order by task)) as harness_names
-    from int_protocol
+    from int_recipe
     inner join dim_recipe using (floor_set, benchmark)
     where is_default
-    group by benchmark, int_protocol.n_items
+    group by benchmark, int_recipe.n_items
 )
 
 select
@@ -54,7 +54,7 @@ select
     coalesce(listed.name, cards.name, labels.label, benchmark) as name,
     coalesce(listed.unit, benchmarks.unit, 'percent') as unit,
     coalesce(listed.unit, benchmarks.unit, 'percent') = 'perplexity'
-        or benchmark in (select benchmark from int_protocol where is_falling) as lower_is_better,
+        or benchmark in (select benchmark from int_recipe where is_falling) as lower_is_better,
     coalesce(cards.description, listed.description, own.summary) as description,
     coalesce(cards.authors, own.authors) as authors,
     if(coalesce(cards.paper, cards.paper_url) is null, own.paper, cards.paper) as paper,

@@ -47,7 +47,7 @@ described as (
         using (run_id, floor_set, benchmark)
     left join losers using (entry_id, floor_set, benchmark, preference)
     left join (select task, n_items from int_known_task) as known using (task)
-    left join (select floor_set, benchmark, n_items from int_protocol) as protocols using (floor_set, benchmark)
+    left join (select floor_set, benchmark, n_items from int_recipe) as protocols using (floor_set, benchmark)
 )
 
 select

@@ -1,4 +1,4 @@
-from rows import member, run, score
+from rows import fact, member, run, score
 
 
 def having(tasks, folder="posted", run_at="2025-01-01", each=(), **own):
@@ -40,3 +40,11 @@ def test_a_tools_runs_of_one_member_each_are_pooled_even_where_they_fall_short(g
     read = given((member("b", task) for task in "xyz"), piece("x"), piece("y", True), piece("y"), piece("z", True))
     assert read("int_borrowed", "borrower_id, run_id") == [(1, 3), (1, 4)]
     assert given((member("b", t) for t in "xyz"), piece("x"), piece("y"))("int_borrowed", "run_id") == [2]
+
+
+def test_members_of_an_early_version_are_not_pooled_with_todays(given):
+    def lenders(version):
+        runs = having("xy", each={"version": "1"}), having("z", each={"version": version})
+        return given((member("b", task) for task in "xyz"), fact("*", min_version=1), runs)("int_borrowed", "run_id")
+
+    assert (lenders("0"), lenders("2"), lenders(None)) == ([], [2], [2])

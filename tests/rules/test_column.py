@@ -50,7 +50,7 @@ def test_a_recipes_first_line_gives_its_protocol_and_its_size_is_its_own_or_its_
         [member("b", task, n_items=2, weight="items", clamp=True) for task in "xy"],
         [member("c", task, n_items=3, metric="wer") for task in "xy"],
     )
-    assert read("int_protocol", "benchmark, metric, n_shot, n_items, is_pooled, clamp, is_falling") == [
+    assert read("int_recipe", "benchmark, metric, n_shot, n_items, is_pooled, clamp, is_falling") == [
         ("a", "acc", 0, 7, True, False, False),
         ("b", "acc", 0, 4, True, True, False),
         ("c", "wer", 0, 6, False, False, True),

@@ -1,4 +1,4 @@
-from rows import member, recipe, run, score
+from rows import checked, member, recipe, run, score
 
 MEANS = "int_seed_mean", "run_id, n_seeds, score, stderr_used"
 
@@ -60,3 +60,11 @@ def test_other_weights_or_arguments_are_other_conditions(given):
 def test_a_score_that_its_members_normalised_is_averaged_too(given):
     read = given(member("group", "b", chance=50), seeded(0, 0.6, 0.01), seeded(1, 0.8, 0.03))
     assert read("int_seed_mean", "own_normalized, own_stderr") == [(40, 4)]  # 20 ± 2 and 60 ± 6
+
+
+def test_a_seed_that_its_samples_contradict_stays_out_of_the_mean(given):
+    read = given(recipe("b"), seeded(0, 0.9), seeded(1, 0.2), seeded(2, 0.4), checked("b", False, run_id=1))
+    assert read("fct_score", "run_id, score, reason", is_in_mean=False) == [
+        (1, 90, "its samples give another score"),
+        (3, 30, None),
+    ]

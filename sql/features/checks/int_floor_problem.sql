@@ -26,7 +26,7 @@ other_choices as (
         format('{} has {} choices in different runs, so they may not be of one task. All have the floor {:g}. '
             || 'If they differ, rename one, or exclude its runs.', task, array_to_string(other_choices, ' or '), chance)
     from int_open_number
-    inner join (select task, chance, other_choices from int_measure where other_choices is not null) using (task)
+    inner join (select task, chance, other_choices from int_open_metric where other_choices is not null) using (task)
     inner join dim_run using (run_id)
     where task in (select task from int_open_task where evidence <> 'catalog')
     group by task, other_choices, chance
@@ -37,7 +37,7 @@ other_metrics as (
         format('{} has only {}, where its column holds {}, so it is left out. Its numbers are in all_metrics.',
             name, string_agg(distinct numbers.metric, ', ' order by numbers.metric), measures.metric)
     from int_open_number as numbers
-    inner join int_measure as measures using (name)
+    inner join int_open_metric as measures using (name)
     inner join dim_run using (run_id)
     where numbers.scored_group is null
     group by run_id, source_file, name, measures.metric
@@ -52,7 +52,7 @@ first_metrics as (
             || 'a line in tool_metrics.csv.', name, measures.metric,
             first_few(list_sort(list(distinct numbers.metric) filter (numbers.metric <> measures.metric))))
     from (from int_open_number where is_other_tool and scored_group is null) as numbers
-    inner join (select name, metric from int_measure where is_other_tool) as measures using (name)
+    inner join (select name, metric from int_open_metric where is_other_tool) as measures using (name)
     inner join dim_run using (run_id)
     group by name, measures.metric
     having count(distinct numbers.metric) > 1 and min(metric_order) = unlisted_order()

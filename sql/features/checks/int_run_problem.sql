@@ -65,7 +65,7 @@ unscored as (
         format('{} has only {}, where {} is scored by {}, so it is on no board. Its numbers are in all_metrics.',
             task, metrics, benchmark, metric)
     from unscored_tasks
-    inner join (from int_protocol where is_default) using (benchmark)
+    inner join (from int_recipe where is_default) using (benchmark)
     inner join int_run using (run_id)
     union all
     select source_file, 'warning', 'no_score',
