@@ -142,3 +142,38 @@ def test_a_table_is_exported_for_the_checkpoint_that_is_named(tmp_path):
     files = {f"runs/{n}.json": results("a/b", {"piqa": 0.5}, args=f",revision=step{n}") for n in (1, 2)}
     rows = Space(tmp_path, files).build().json("export", "mart_benchmark", "--models", "a/b@step1")
     assert {row["checkpoint"] for row in rows} == {"step1"}
+
+
+def first_cell(style, content):
+    """The first cell under the header, as that format's reader gives it."""
+    if style == "parquet":
+        return pl.read_parquet(io.BytesIO(content)).rows()[0][0]
+    if style == "xlsx":
+        return openpyxl.load_workbook(io.BytesIO(content)).active["A2"].value
+    text = content.decode()
+    if style == "json":
+        return next(iter(json.loads(text)[0].values()))
+    if style == "csv":
+        return list(csv.reader(io.StringIO(text)))[1][0]
+    return text.partition("\\midrule\n")[2].splitlines()[0] if style == "latex" else text.splitlines()[2]
+
+
+NESTED = [("fct_score", "protocol", ["variant", "none", "version"]), ("dim_board", "bracket_of", ["ssm", "pure"])]
+
+
+@pytest.mark.parametrize("style", ["csv", "json", "markdown", "latex", "xlsx", "parquet", "table"])
+@pytest.mark.parametrize(("table", "column", "words"), NESTED)
+def test_a_struct_or_a_map_is_exported_in_every_format(space, tmp_path, table, column, words, style):
+    out = tmp_path / "out"
+    space.run("export", table, "--format", style, "--out", out)
+    space.run("export", table, "--format", style, "--out", out, "--columns", column, "--digits", "1")
+    cell = first_cell(style, out.read_bytes())
+    assert all(word in str(cell) for word in words)
+    assert isinstance(cell, str) == (style not in ("json", "parquet"))
+
+
+@pytest.mark.parametrize("style", ["csv", "json", "markdown", "table"])
+@pytest.mark.parametrize(("table", "column", "words"), NESTED)
+def test_sql_prints_a_struct_or_a_map(space, table, column, words, style):
+    printed = space.run("sql", f"select {column}, * from {table}", "--format", style).stdout
+    assert all(word in str(first_cell(style, printed.encode())) for word in words)
