@@ -138,3 +138,10 @@ def test_names_are_data(tmp_path, saved):
         "runs/b.json": lighteval("a/b", {"hellaswag|0": {"points": 62.5}}),
     }
     assert Space(tmp_path, files).build().row("a/b")["avg"] == approx((200 * 1400 / 1838 - 100 + 50) / 2)
+
+
+def test_a_papers_note_compares_no_filter_across_tools(tmp_path):
+    files = {f"runs/{name}.json": results(f"a/{name}", {"gsm8k": entry(0.5, "exact_match", name="strict-match")}) for name in "bc"}  # fmt: skip
+    files["runs/other.csv"] = summary(["other"], [("gsm8k", "17d799", "accuracy", "gen", 61.26)])
+    paper = Space(tmp_path, files).build().run("export", "--board", "all", "--format", "markdown").stdout
+    assert "Another protocol than its column's: OpenCompass on GSM8K." in paper

@@ -58,7 +58,7 @@ def _name(gate: Gate, check: Check) -> str:
     name, protocol = check.baseline["benchmark"], check.baseline["protocol"]
     others = [other.baseline["protocol"] for other in gate.checks if other.baseline["benchmark"] == name]
     own = [
-        f"chat template {value}" if key == "chat_template" else value
+        f"{key.replace('_', ' ')} {value}" if key in ("version", "chat_template") else value
         for key, value in protocol.items()
         if value and any(other[key] != value for other in others)
     ]

@@ -1,5 +1,6 @@
 """The comparison's page, beside `floorboard compare`."""
 
+import itertools
 import random
 
 import pytest
@@ -10,7 +11,9 @@ from visitor import benchmark_page, entry_id, model_page
 from pipeline.analyse.compare import compare
 from pipeline.analyse.marts import Marts
 from pipeline.core.errors import NotComparableError
+from pipeline.core.names import TOOLS
 from pipeline.present.compare import conclusion, for_programs
+from pipeline.present.pairs import change_text
 
 COMPARED = """async ([board, ...ids]) => {
     const files = await Promise.all(ids.map((id) => floorboard.load(`data/entries-${id[0]}`)));
@@ -105,3 +108,21 @@ def test_picked_rows_are_compared(anyone, own):
         page.get_by_label(f"Pick {name}").check()
     page.get_by_text("Compare picked (2)").click()
     expect(page.locator("thead a")).to_have_text(["lab/big", "<b>x</b>"])
+
+
+def test_protocols_differ_on_the_page_as_they_do_in_sql(desktop, own):
+    page = desktop.open(own, "compare.html")
+    protocols = [
+        "protocol_of('lm_eval', '5-shot', 'exact_match', 'strict-match', null, false, is_early := false)",
+        "protocol_of('lm_eval', '0-shot', 'acc', 'none', 'cot', true, 'abc', is_early := true)",
+        "protocol_of('inspect', null, 'exact_match', 'match', null, null, 'def')",
+        "protocol_of(null, '5-shot', null, 'flexible-extract', null, null)",
+    ]
+    on_page = """([a, b, tools]) => floorboard.compare(
+        ...[a, b].map((protocol) => ({scores: [{protocol, score: 50, is_complete: true}]})), tools
+    ).pairs[0].protocol"""
+    with Marts.open(own.root) as marts:
+        marts.add_macros()
+        for a, b in itertools.permutations(protocols, 2):
+            [found] = marts.records(f"select {a} as a, {b} as b, differences(a, b) as changes")
+            assert page.evaluate(on_page, [found["a"], found["b"], TOOLS]) == list(map(change_text, found["changes"]))

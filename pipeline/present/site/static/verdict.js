@@ -25,9 +25,11 @@ floorboard.compare = (first, second, tools) => {
     return Math.min(1, (Math.sqrt(2 / Math.PI) * Math.exp((-z * z) / 2) * sum(heights) * width) / 3);
   }
 
+  // As the macro `differing`: each tool names its filters in its own way, so they are compared only within one.
   function protocolChanges(a, b) {
+    const differs = (key) => differ(a.protocol[key], b.protocol[key]);
     return Object.keys(a.protocol)
-      .filter((key) => differ(a.protocol[key], b.protocol[key]))
+      .filter((key) => differs(key) && !(key === "filter" && differs("tool")))
       .map((key) => {
         const [own, other] = [a.protocol[key], b.protocol[key]];
         if (key === "tool") return `tools differ: ${tools[own]} against ${tools[other]}`;
