@@ -84,7 +84,7 @@ def nothing_shared(
             if not score["is_subtask"]
         )
         names = list(dict.fromkeys(scores))
-        return f"{entry_name(entry)} has {', '.join(names[:6]) or 'no score'}{', …' * (len(names) > 6)}"
+        return f"{entry_name(entry)} has {', '.join(names[:6]) or 'no score'}{', …' if len(names) > 6 else ''}"
 
     names = f"{entry_name(first)} and {entry_name(pairs.second)}"
     if found:

@@ -39,8 +39,12 @@ class Recovery:
     lost: list[tuple[Record, Pair, str]]  # each with a file that may be a later run, and gives no score
 
     @cached_property
+    def pairs(self) -> list[Pair]:
+        return [pair for kept in self.rows for pair in kept.pairs]
+
+    @cached_property
     def is_all_cut(self) -> bool:
-        return not any(pair.is_complete for kept in self.rows for pair in kept.pairs)
+        return not any(pair.is_complete for pair in self.pairs)
 
     def by_entry(self) -> list[list[Kept]]:
         """Each entry's rows, of which its average is the last."""

@@ -5,7 +5,7 @@ from pipeline.analyse.table import Record, Table
 from pipeline.core.names import entry_name
 from pipeline.present.formats import fixed, p_text, span_text
 from pipeline.present.pairs import changes_of, grouped_remarks, n_paired, remark
-from pipeline.present.words import label, some
+from pipeline.present.words import label, some, where_true
 
 
 def _test(row: Row) -> str:
@@ -56,13 +56,16 @@ def for_readers(comparison: Comparison) -> Table:
     for place, row in enumerate(comparison.rows):
         found, name = row.difference, "avg" if row.is_average else label(row.pairs[0].b)
         rows.append([name, found.a, found.b, found.a - found.b, span_text(found.interval()), p_text(row.p_adjusted)])
-        table.marks |= {(place, 0): " †"} if changes_of(row.pairs) else {}
+        if changes_of(row.pairs):
+            table.marks[place, 0] = " †"
     paired = [pair.benchmark for pair in pairs if pair.is_paired]
-    meanings = ["A is {} and B is {}.".format(*_names(comparison)), "Holm p: corrected across the benchmarks."]
     why = "as a mean over seeds has no items" if any(p.has_seed_mean for p in pairs) else "for want of samples logs"
-    meanings += [f"Paired on the items of {some(paired)}." if paired else f"Unpaired, {why}."]
-    meanings += ["↓: lower is better."] * any(row.lower_is_better for row in comparison.rows)
-    meanings += ["†: not measured alike."] * bool(table.marks)
+    meanings = [
+        "A is {} and B is {}. Holm p: corrected across the benchmarks.".format(*_names(comparison)),
+        f"Paired on the items of {some(paired)}." if paired else f"Unpaired, {why}.",
+    ]
+    has_arrow = any(row.lower_is_better for row in comparison.rows)
+    meanings += where_true({"↓: lower is better.": has_arrow, "†: not measured alike.": table.marks})
     table.notes = [" ".join(meanings), *grouped_remarks([*pairs, *comparison.unusable])]
     if (last := comparison.rows[-1]).is_average:
         left_out = [pair.benchmark for pair in pairs if pair.can_count and pair not in last.pairs]
@@ -105,7 +108,7 @@ def _better_first(row: Row) -> str:
 
 
 def _scores(row: Row) -> str:
-    doubt = ", not measured alike" * bool(changes_of(row.pairs))
+    doubt = ", not measured alike" if changes_of(row.pairs) else ""
     return f"{row.benchmark} ({_better_first(row)}{doubt})"
 
 
@@ -139,5 +142,5 @@ def _on_several(rows: list[Row], first: str, second: str) -> str:
     verb = "leads" if changes else "is better"
     parts = " and ".join(f"{name} {verb} on {some(names)}" for name, names in wins.items() if names)
     doubt = f" They were not measured alike ({some(changes, 2)}), so a gap may come from that." if changes else ""
-    rest = "; the rest may be noise" * (len(clear) < len(rows))
+    rest = "; the rest may be noise" if len(clear) < len(rows) else ""
     return f"Of {len(rows)} shared benchmarks, {parts}{rest}.{doubt}"

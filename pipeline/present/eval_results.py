@@ -36,4 +36,4 @@ def eval_results(board: Board) -> tuple[str, list[str]]:
     note = f"raw/reference/datasets.csv has no hub id for {some(unknown)}, and the format needs one"
     if not entries:
         raise FloorboardError(f"{note}. Add a line for each.")
-    return yaml.safe_dump(entries, sort_keys=False, allow_unicode=True), [f"{note}: left out."] * bool(unknown)
+    return yaml.safe_dump(entries, sort_keys=False, allow_unicode=True), [f"{note}: left out."] if unknown else []

@@ -52,24 +52,26 @@ def score_text(cell: Record) -> str:
     return fixed(cell["score"], 2) + (f" ± {fixed(cell['stderr'], 2)}" if cell["stderr"] else "")
 
 
+def _rank_text(rank: int, low: int | None, high: int | None) -> str:
+    return f"rank {rank}" if low == high else f"rank {rank} (could be {low} to {high})"
+
+
 def standing_text(row: Record) -> str:
     if row["rank"] is None:
         return f"{row['status']}, {row['reason']}"
-    spread = f" (could be {row['rank_low']} to {row['rank_high']})" if row["rank_low"] != row["rank_high"] else ""
     fair = f", fair rank {row['fair_rank']}" if row["fair_rank"] not in (None, row["rank"]) else ""
     if (row["fair_group"] or 1) > 1:
         fair += ", but it shares no benchmark with the largest group of rows"
-    return f"rank {row['rank']}{spread}{fair}" + ("" if row["bracket"] == "all" else f" in {row['bracket']}")
+    bracket = "" if row["bracket"] == "all" else f" in {row['bracket']}"
+    return _rank_text(row["rank"], row["rank_low"], row["rank_high"]) + fair + bracket
 
 
 def fair_standing_text(row: Record) -> str:
     """For a board in fair order, and a row that has a fair rank."""
-    low, high = row["fair_rank_low"], row["fair_rank_high"]
-    where = ("" if row["bracket"] == "all" else f" in {row['bracket']}") + " in a group apart" * (
-        (row["fair_group"] or 1) > 1
-    )
-    plain = f", and rank {row['rank']} by AVG alone" * (row["rank"] != row["fair_rank"])
-    return f"rank {row['fair_rank']}{f' (could be {low} to {high})' * (low != high)}{where}{plain}"
+    bracket = "" if row["bracket"] == "all" else f" in {row['bracket']}"
+    group = " in a group apart" if (row["fair_group"] or 1) > 1 else ""
+    plain = f", and rank {row['rank']} by AVG alone" if row["rank"] != row["fair_rank"] else ""
+    return _rank_text(row["fair_rank"], row["fair_rank_low"], row["fair_rank_high"]) + bracket + group + plain
 
 
 def _heading(text: str) -> list[str]:

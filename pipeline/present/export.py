@@ -87,7 +87,7 @@ def exported(
     if layout.caption and style not in FOR_READERS:
         raise FloorboardError(f"{style} has no place for a caption. Use latex or markdown.")
     is_ignored = bool(name) and (choice.common or choice.scores != "raw")
-    ignored = [f"--common and --scores are for a board, so {name} is written without them."] * is_ignored
+    ignored = [f"--common and --scores are for a board, so {name} is written without them."] if is_ignored else []
     if name:
         relation = arranged(whole_table(marts, name, choice), layout)
         if style == "parquet":

@@ -46,7 +46,7 @@ def short_count(count: float) -> str:
 
 
 def size_text(params: int | None, is_from_name: bool) -> str | None:
-    return "~" * is_from_name + short_count(params) if params else None
+    return f"{'~' if is_from_name else ''}{short_count(params)}" if params else None
 
 
 def text_of(value: Any, digits: int | None = None) -> str:

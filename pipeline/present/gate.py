@@ -101,7 +101,7 @@ def _is_untested(check: Check) -> bool:
 
 
 def _points(count: float) -> str:
-    return f"{count:g} point{'s' * (count != 1)}"
+    return f"{count:g} point{'' if count == 1 else 's'}"
 
 
 def _fault(check: Check) -> str:
@@ -116,7 +116,7 @@ def _fault(check: Check) -> str:
         return f"is not what its samples give, in {check.pair.a['source_file']}"
     if check.status == "too_few_items":
         return f"is {fixed(check.pair.loss, 2)} points worse, on too few items to put that down to chance"
-    versions = ", on another version" * bool(check.pair.version_changes)
+    versions = ", on another version" if check.pair.version_changes else ""
     if check.rise is not None:
         return f"{'rose' if check.rise > 0 else 'fell'} by {fixed(abs(check.rise), 1)}%{versions}"
     return f"is {fixed(check.pair.loss, 2)} points worse{versions}"
@@ -160,9 +160,8 @@ def _grounds(gate: Gate) -> str:
     if seen := [(check.drop.detectable, _name(gate, check), check.pair) for check in gate.checks if check.drop]:
         drop, name, pair = max(seen, key=lambda own: own[0])
         sentences.append(f"A drop of under {fixed(drop, 1)} points on {name} could have gone unseen.")
-        sentences += ["With --log_samples on both sides, smaller drops can be seen."] * bool(
-            pair and not pair.is_paired and not pair.has_seed_mean
-        )
+        if pair and not pair.is_paired and not pair.has_seed_mean:
+            sentences.append("With --log_samples on both sides, smaller drops can be seen.")
     return " ".join(sentences)
 
 

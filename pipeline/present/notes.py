@@ -19,34 +19,32 @@ def board_notes(board: Board, is_fair: bool, has_hints: bool = True) -> list[str
     if board.info["averaged_over"] == "categories":
         notes.append("The average is the mean of the categories' means.")
     if board.unevenness["is_uneven"]:
-        is_fair = is_fair and any(row["fair_ranked_on"] == "fair_avg" for row in board.rows)
-        notes.append(
-            _UNEVEN
-            + " They are in fair order, which allows for how hard each benchmark is." * is_fair
-            + even_note(board) * is_fair
-            + " --common or --benchmarks a,b ranks them on the same ones." * has_hints
-        )
+        note = _UNEVEN
+        if is_fair and any(row["fair_ranked_on"] == "fair_avg" for row in board.rows):
+            note += f" They are in fair order, which allows for how hard each benchmark is.{even_note(board)}"
+        notes.append(f"{note} --common or --benchmarks a,b ranks them on the same ones." if has_hints else note)
     return notes + protocol_notes(board, has_hints)
 
 
 def even_note(board: Board) -> str:
-    """Of a board in fair order, the rows whose rank is not that of their fair average."""
+    """On a board in fair order, says where rows are still ranked by their plain average."""
     even = [row["bracket"] for row in board.rows if row["fair_ranked_on"] == "avg" and row["fair_rank"] > 1]
     where = f" In {some(list(dict.fromkeys(even)))}, rows" if len(board.brackets()) > 1 else " Rows"
-    return f"{where} that are ranked together on the same benchmarks keep the order of their averages." * bool(even)
+    return f"{where} that are ranked together on the same benchmarks keep the order of their averages." if even else ""
 
 
 def unlike_notes(board: Board) -> list[str]:
     """Only the ways in which the rows are not like for like."""
-    return [_UNEVEN] * bool(board.unevenness["is_uneven"]) + _mixed_notes(board, has_hints=False)
+    return ([_UNEVEN] if board.unevenness["is_uneven"] else []) + _mixed_notes(board, has_hints=False)
 
 
 def _mixed_notes(board: Board, has_hints: bool) -> list[str]:
     notes = []
     if mixed := board.unevenness["mixed_shots"]:
-        notes.append(f"Rows differ in shots on {some(mixed)}." + " --shots N keeps to one count." * has_hints)
+        hint = " --shots N keeps to one count." if has_hints else ""
+        notes.append(f"Rows differ in shots on {some(mixed)}.{hint}")
     if mixed := board.unevenness["mixed_tools"]:
-        hint = " --tool NAME keeps to one, and --split-by tool gives each its own rows." * has_hints
+        hint = " --tool NAME keeps to one, and --split-by tool gives each its own rows." if has_hints else ""
         notes.append(f"Rows differ in tool on {some(mixed)}, and tools ask and score in their own ways.{hint}")
     return notes
 

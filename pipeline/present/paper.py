@@ -10,7 +10,7 @@ from pipeline.core.names import TOOLS, shown_name
 from pipeline.present.board import group_numbers, leads_with_fair_avg, rank_span, remark, shows_fair_avg
 from pipeline.present.formats import size_text
 from pipeline.present.notes import board_notes
-from pipeline.present.words import captioned, label, other_tool, some
+from pipeline.present.words import captioned, label, other_tool, some, where_true
 
 _ON_REQUEST = {
     "checkpoint": "Checkpoint", "architecture": "Architecture", "params": "Parameters", "common_avg": "Common AVG",
@@ -33,29 +33,27 @@ class Column:
 def for_readers(board: Board, layout: Layout = PLAIN) -> Table:
     offered = _standings(board, layout)
     last = {key: offered.pop(key) for key in ("notes", *_ON_REQUEST)}
-    scores = {key + "_score" * (key in offered or key in last): own for key, own in _scores(board).items()}
+    scores = {f"{key}_score" if key in offered or key in last else key: own for key, own in _scores(board).items()}
     offered |= scores | last
     keys = columns_named(["model" if key == "display_name" else key for key in layout.columns], offered, board)
     keys = keys or [key for key, own in offered.items() if own.is_usual and any(v is not None for v in own.values)]
     keys = keys if "model" in keys else ["model", *keys]
-    columns = [offered[key] for key in keys]
+    columns = {key: offered[key] for key in keys}
     titles = [offered[key].title for key in keys if key not in scores]
     header = [
-        own.title + " (score)" * (key in scores and own.title in titles) for key, own in zip(keys, columns, strict=True)
+        f"{own.title} (score)" if key in scores and own.title in titles else own.title for key, own in columns.items()
     ]
-    table = Table(header, list(zip(*(column.values for column in columns), strict=True)))
+    table = Table(header, list(zip(*(column.values for column in columns.values()), strict=True)))
     groups = group_numbers(board, board.rows)
     races = [(row["bracket"], group) if row["place"] else None for row, group in zip(board.rows, groups, strict=True)]
-    for place, column in enumerate(columns):
+    for place, column in enumerate(columns.values()):
         table.subheads |= {place: column.subhead} if column.subhead else {}
         table.marks |= {(row, place): mark for row, mark in enumerate(column.marks) if mark}
         table.errors |= {(row, place): e for row, e in enumerate(column.errors) if e is not None and layout.errors}
         table.best |= {(row, place) for row in _best(column.merits, races)}
-    notes = [
-        *board_notes(board, board.is_fair and not layout.sort, not layout.caption),
-        *_notes(board, table, dict(zip(keys, columns, strict=True)), layout),
-    ]
-    table.notes, table.caption = notes, captioned(layout.caption, notes)
+    table.notes = board_notes(board, board.is_fair and not layout.sort, has_hints=not layout.caption)
+    table.notes += _notes(board, table, columns, layout)
+    table.caption = captioned(layout.caption, table.notes)
     return table
 
 
@@ -66,7 +64,7 @@ def _standings(board: Board, layout: Layout) -> dict[str, Column]:
     rows, names = board.rows, board.marts.display_names()
     groups, has_fair = group_numbers(board, rows), shows_fair_avg(board)
     leads = leads_with_fair_avg(board)
-    fair = {"fair_avg": Column("Fair AVG (est.)", values("fair_avg"), has_fair, values("fair_avg") * leads)}
+    fair = {"fair_avg": Column("Fair AVG (est.)", values("fair_avg"), has_fair, values("fair_avg") if leads else [])}
     columns = {
         "bracket": Column("Bracket", values("bracket"), len(board.brackets()) > 1),
         "fair_group": Column("Group", groups, 2 in groups),
@@ -74,7 +72,7 @@ def _standings(board: Board, layout: Layout) -> dict[str, Column]:
         "ranks": Column("95% ranks", [rank_span(row, "–") for row in rows]),
         "model": Column("Model", [shown_name(row, names) for row in rows]),
         **(fair if leads else {}),
-        "avg": Column("AVG", values("avg"), merits=values("avg") * (not leads), errors=values("avg_stderr")),
+        "avg": Column("AVG", values("avg"), merits=[] if leads else values("avg"), errors=values("avg_stderr")),
         "avg_stderr": Column("± s.e.", values("avg_stderr"), not layout.errors),
         "n_benchmarks": Column("Benchmarks", [count or None for count in values("n_benchmarks")]),
         **fair,
@@ -90,7 +88,7 @@ def _standings(board: Board, layout: Layout) -> dict[str, Column]:
 
 
 def _flags(row: Record) -> str:
-    """The headers and the marks say more than some of them would."""
+    """Without the flags that the table's headers and marks already show."""
     flags = (flag for flag in row["flag_codes"] if flag not in ("off_protocol", "partial", *TOOLS))
     return ", ".join(flag.replace("_", " ") for flag in flags)
 
@@ -133,7 +131,7 @@ def _setting(change: Record) -> str:
 
 def _marks(cell: Record) -> str:
     is_unknown = cell["lacks_shots"] and "shots" in cell["usual"]
-    return "†" * bool(cell["changes"]) + "‡" * (not cell["is_complete"]) + "§" * is_unknown
+    return "".join(where_true({"†": cell["changes"], "‡": not cell["is_complete"], "§": is_unknown}))
 
 
 def _merit(cell: Record | None, benchmark: Record) -> float | None:
@@ -161,21 +159,19 @@ def _best(merits: list[float | None], races: list[Any]) -> list[int]:
 
 
 def _notes(board: Board, table: Table, columns: dict[str, Column], layout: Layout) -> list[str]:
-    notes, marks = [], "".join(table.marks.values())
-    if columns.keys() & {"avg", "fair_avg", "rank", "fair_rank"}:
-        hidden = [b["name"] for b in board.benchmarks if b["n_counted"] and b["benchmark"] not in columns]
-        idle = [b["name"] for b in board.benchmarks if not b["n_counted"] and b["benchmark"] in columns]
-        notes += ["AVG is the mean of the scores off chance, so that 0 is chance and 100 is perfect."] * bool(
-            layout.caption and "avg" in columns
-        )
-        notes += [f"Counted, but not shown: {some(hidden)}."] * bool(hidden and layout.columns)
-        notes += [f"Shown, but not counted: {some(idle)}."] * bool(idle)
-    notes += ["Scores are normalised: 0 is chance and 100 is perfect."] * (board.choice.scores == "normalized")
-    notes += ["± is one standard error."] * bool(table.errors)
-    if "†" in marks:
-        others = [
-            f"{' or '.join(dict.fromkeys(own.changes))} on {own.title}" for own in columns.values() if own.changes
-        ]
-        notes.append(f"† Another protocol than its column's: {some(others)}.")
-    notes += ["‡ On only a part of the benchmark, and not counted."] * ("‡" in marks)
-    return notes + ["§ Its number of shots is not known."] * ("§" in marks)
+    marks, has_standing = "".join(table.marks.values()), columns.keys() & {"avg", "fair_avg", "rank", "fair_rank"}
+    hidden = [b["name"] for b in board.benchmarks if b["n_counted"] and b["benchmark"] not in columns]
+    uncounted = [b["name"] for b in board.benchmarks if not b["n_counted"] and b["benchmark"] in columns]
+    others = [f"{' or '.join(dict.fromkeys(own.changes))} on {own.title}" for own in columns.values() if own.changes]
+    explains_avg = layout.caption and "avg" in columns
+    notes = {
+        "AVG is the mean of the scores off chance, so that 0 is chance and 100 is perfect.": explains_avg,
+        f"Counted, but not shown: {some(hidden)}.": has_standing and hidden and layout.columns,
+        f"Shown, but not counted: {some(uncounted)}.": has_standing and uncounted,
+        "Scores are normalised: 0 is chance and 100 is perfect.": board.choice.scores == "normalized",
+        "± is one standard error.": table.errors,
+        f"† Another protocol than its column's: {some(others)}.": "†" in marks,
+        "‡ On only a part of the benchmark, and not counted.": "‡" in marks,
+        "§ Its number of shots is not known.": "§" in marks,
+    }
+    return where_true(notes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from pipeline.analyse.pairs import Pair
 from pipeline.analyse.recovery import Kept, Recovery
 from pipeline.analyse.table import Record, Table
 from pipeline.core.names import entry_name, shown_name
@@ -9,7 +10,7 @@ from pipeline.present.columns import model_labels
 from pipeline.present.formats import as_text, p_text, span_text
 from pipeline.present.pairs import changes_of, flips, grouped_remarks, n_paired, remark
 from pipeline.present.screen import printable, screen_width, styled, wrap
-from pipeline.present.words import label, plural, some
+from pipeline.present.words import label, plural, some, where_true
 from pipeline.stats.significance import LEVEL
 
 _MOST_BLOCKS = 2
@@ -51,7 +52,8 @@ def left_out(found: Recovery) -> list[str]:
         f"{entry_name(entry)}, {pair.benchmark}: {remark(pair)}, in {pair.a['source_file']}."
         for entry, pair in found.unusable[:5]
     ]
-    notes += [f"And {plural(len(found.unusable) - 5, 'more score')} on different items."] * (len(found.unusable) > 5)
+    if len(found.unusable) > 5:
+        notes.append(f"And {plural(len(found.unusable) - 5, 'more score')} on different items.")
     lost: dict[tuple[str, str], list[str]] = {}
     for entry, pair, file in found.lost:
         lost.setdefault((entry_name(entry), file), []).append(pair.benchmark)
@@ -77,7 +79,7 @@ def _block(rows: list[Kept]) -> Table:
         name = f"avg of {len(kept.pairs)}" if kept.is_average else label(kept.pairs[0].b)
         cells.append(
             {
-                "benchmark": name + " †" * bool(changes_of(kept.pairs)),
+                "benchmark": f"{name} †" if changes_of(kept.pairs) else name,
                 "baseline": kept.difference.b,
                 "score": kept.difference.a,
                 "recovery": kept.recovery,
@@ -113,31 +115,31 @@ def _overview(found: Recovery, digits: int) -> Table:
     for column, own in enumerate(shown.values(), 1):
         known = ((row, kept) for row, kept in enumerate(own) if kept and kept.recovery is not None)
         table.marks |= {(row, column): "".join(marks_of(kept, found.is_all_cut)) for row, kept in known}
-    hidden = f", and {plural(len(columns) - len(shown), 'more benchmark')}" * (len(shown) < len(columns))
-    is_uneven = len({_averaged(kept) for kept in averages if kept}) > 1
-    table.notes = [
-        " ".join(["Each number is the score as a percentage of the baseline's.", *mark_notes(table, found)]),
-        *["The averages are over different benchmarks."] * is_uneven,
-        f"--all prints the scores and their intervals{hidden}.",
-    ]
+    hidden = f", and {plural(len(columns) - len(shown), 'more benchmark')}" if len(shown) < len(columns) else ""
+    table.notes = [" ".join(["Each number is the score as a percentage of the baseline's.", *mark_notes(table, found)])]
+    if len({_averaged(kept) for kept in averages if kept}) > 1:
+        table.notes.append("The averages are over different benchmarks.")
+    table.notes.append(f"--all prints the scores and their intervals{hidden}.")
     return table
 
 
 def marks_of(kept: Kept, is_all_cut: bool) -> tuple[str, str]:
-    """Those of the score, and that of the difference."""
+    """The marks of the score, and the star of a significant difference."""
     p_value, is_cut = kept.difference.p_value(), not all(pair.is_complete for pair in kept.pairs)
-    return "†" * bool(changes_of(kept.pairs)) + "‡" * (is_cut and not is_all_cut), "*" * (
-        p_value is not None and p_value < LEVEL
-    )
+    marks = where_true({"†": changes_of(kept.pairs), "‡": is_cut and not is_all_cut})
+    return "".join(marks), "*" if p_value is not None and p_value < LEVEL else ""
 
 
 def mark_notes(table: Table, found: Recovery) -> list[str]:
-    marks, pairs = "".join(table.marks.values()), [pair for kept in found.rows for pair in kept.pairs]
-    notes = ["It is inverted where lower is better."] * any(pair.b["lower_is_better"] for pair in pairs)
-    notes += ["Every score is on only a part of its benchmark."] * found.is_all_cut
-    notes += ["* The difference is significant at 5%."] * ("*" in marks)
-    notes += [f"† Not measured as the baseline was: {some(changes_of(pairs))}."] * ("†" in marks)
-    return notes + ["‡ On only a part of the benchmark."] * ("‡" in marks)
+    marks = "".join(table.marks.values())
+    notes = {
+        "It is inverted where lower is better.": any(pair.b["lower_is_better"] for pair in found.pairs),
+        "Every score is on only a part of its benchmark.": found.is_all_cut,
+        "* The difference is significant at 5%.": "*" in marks,
+        f"† Not measured as the baseline was: {some(changes_of(found.pairs))}.": "†" in marks,
+        "‡ On only a part of the benchmark.": "‡" in marks,
+    }
+    return where_true(notes)
 
 
 def labels(entries: list[Record], display_names: Mapping[str, str], most: int) -> list[str]:
@@ -145,17 +147,21 @@ def labels(entries: list[Record], display_names: Mapping[str, str], most: int) -
     return [shown_name(entry, short) for entry in entries]
 
 
+def _legend(pairs: list[Pair]) -> str:
+    meanings = {
+        "flips: answers lost and gained.": any(pair.is_paired for pair in pairs),
+        "↓: lower is better, so recovery is inverted.": any(pair.b["lower_is_better"] for pair in pairs),
+        "†: not measured alike.": changes_of(pairs),
+    }
+    return " ".join([_MEANINGS, *where_true(meanings)])
+
+
 def recovery_text(found: Recovery, digits: int, shows_all: bool) -> str:
     lines = [styled(f"Baseline: {printable(entry_name(found.baseline))}", "bold cyan"), ""]
     if len(entries := found.by_entry()) > _MOST_BLOCKS and not shows_all:
-        return (
-            "\n".join([*lines, as_text(_overview(found, digits), digits).rstrip(), *map(wrap, left_out(found))]) + "\n"
-        )
-    for rows in entries:
-        lines += [styled(printable(entry_name(rows[0].entry)), "bold"), as_text(_block(rows), digits)]
-    pairs = [pair for kept in found.rows for pair in kept.pairs]
-    meanings = [_MEANINGS]
-    meanings += ["flips: answers lost and gained."] * any(pair.is_paired for pair in pairs)
-    meanings += ["↓: lower is better, so recovery is inverted."] * any(pair.b["lower_is_better"] for pair in pairs)
-    meanings += ["†: not measured alike."] * bool(changes_of(pairs))
-    return "\n".join([*lines, styled(wrap(" ".join(meanings), hang=""), "dim"), *map(wrap, left_out(found))]) + "\n"
+        lines.append(as_text(_overview(found, digits), digits).rstrip())
+    else:
+        for rows in entries:
+            lines += [styled(printable(entry_name(rows[0].entry)), "bold"), as_text(_block(rows), digits)]
+        lines.append(styled(wrap(_legend(found.pairs), hang=""), "dim"))
+    return "\n".join([*lines, *map(wrap, left_out(found))]) + "\n"

@@ -1,6 +1,6 @@
 """Which benchmarks are worth watching, in words."""
 
-from pipeline.analyse.table import Record, Table
+from pipeline.analyse.table import Record, Table, grouped
 from pipeline.present.formats import fixed, short_count
 from pipeline.present.words import label, plural, some
 
@@ -43,22 +43,19 @@ def for_readers(rows: list[Record]) -> Table:
         "signal": "signal: the range of the models' last scores over their mean.",
         "snr": "snr: signal over noise.",
     }
-    by_shots: dict[int | None, list[str]] = {}
-    for row in rows:
-        by_shots.setdefault(row["n_shot"], []).append(row["benchmark"])
-    usual, *others = sorted(by_shots, key=lambda shots: -len(by_shots[shots]))
-    shots = [f"{usual} shots"] * (usual is not None) + [
-        f"{n} on {some(by_shots[n], 2)}" for n in others if n is not None
-    ]
-    n_models = max(row["n_models"] for row in rows)
-    table.notes = [
-        " ".join(meaning for name, meaning in meanings.items() if name in table.columns),
-        f"Over {plural(n_models, 'model')}{', with ' * bool(shots)}{', but '.join(shots)}."
-        + " Signal and snr need two." * (n_models == 1),
-    ]
-    if uneven := [
-        row for row in rows if row["earliest_end"] is not None and row["earliest_end"] < 0.8 * row["latest_end"]
-    ]:
+    table.notes = [" ".join(meaning for name, meaning in meanings.items() if name in table.columns), _basis(rows)]
+    uneven = [row for row in rows if row["earliest_end"] is not None and row["earliest_end"] < 0.8 * row["latest_end"]]
+    if uneven:
         ends = " to ".join(short_count(uneven[0][end]) for end in ("earliest_end", "latest_end"))
         table.notes.append(f"The models end at steps {ends}, so signal is in part a matter of how long they trained.")
     return table
+
+
+def _basis(rows: list[Record]) -> str:
+    """How many models, and with how many shots."""
+    (usual, _), *others = sorted(grouped(rows, "n_shot").items(), key=lambda group: -len(group[1]))
+    shots = [] if usual is None else [f"{usual} shots"]
+    shots += [f"{n} on {some([row['benchmark'] for row in own], 2)}" for n, own in others if n is not None]
+    n_models = max(row["n_models"] for row in rows)
+    basis = f"Over {plural(n_models, 'model')}{', with ' if shots else ''}{', but '.join(shots)}."
+    return f"{basis} Signal and snr need two." if n_models == 1 else basis

@@ -7,7 +7,7 @@ from pipeline.present.columns import STANDINGS, Columns, header, names, scores, 
 from pipeline.present.formats import text_of
 from pipeline.present.notes import advice, board_notes
 from pipeline.present.screen import align, printable, screen_width, styled, wrap
-from pipeline.present.words import plural
+from pipeline.present.words import plural, where_true
 
 _MOST_UNRANKED = 14  # rows
 _FEW_UNRANKED = 6  # where there are more than that below a ranking
@@ -148,22 +148,20 @@ def _bracket(
 
 
 def _legend(columns: Columns, rows: list[Record], flags: dict[str, Record]) -> list[str]:
-    has_blank_span = any(row["place"] and not rank_span(row, "-") for row in rows)
+    blank = ", blank if a score has no error" if any(row["place"] and not rank_span(row, "-") for row in rows) else ""
+    cells = (cell for name, own in columns.items() if name != "model" for cell in own)
     meanings = {
-        "avg": "avg: 0 is chance, 100 is perfect",
-        "±": "±: one standard error",
-        "95%": "95%: the ranks it could hold" + ", blank if a score has no error" * has_blank_span,
-        "n": "n: benchmarks counted",
-        "fair": "fair: avg as if all rows had the same benchmarks, ~ if estimated",
-        "common": "common: avg over those that all ranked rows have",
+        "avg: 0 is chance, 100 is perfect": "avg" in columns,
+        "±: one standard error": "±" in columns,
+        f"95%: the ranks it could hold{blank}": "95%" in columns,
+        "n: benchmarks counted": "n" in columns,
+        "fair: avg as if all rows had the same benchmarks, ~ if estimated": "fair" in columns,
+        "common: avg over those that all ranked rows have": "common" in columns,
+        "[name]: no floor, not counted": any(name.startswith("[") for name in columns),
+        "↓: lower is better, not counted": any(name.endswith("↓") for name in columns),
+        "(score): not counted": any(cell.startswith("(") for cell in cells),
     }
-    parts = [meaning for name, meaning in meanings.items() if name in columns]
-    if any(name.startswith("[") for name in columns):
-        parts.append("[name]: no floor, not counted")
-    if any(name.endswith("↓") for name in columns):
-        parts.append("↓: lower is better, not counted")
-    if any(cell.startswith("(") for name, cells in columns.items() if name != "model" for cell in cells):
-        parts.append("(score): not counted")
+    parts = where_true(meanings)
     used = {flag for row in rows for flag in row["flag_codes"]}
     lines = [wrap(". ".join(parts) + ".", hang="")] if parts else []
     return lines + [wrap("{letter} {flag}: {meaning}".format(**flag)) for name, flag in flags.items() if name in used]

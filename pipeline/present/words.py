@@ -14,13 +14,21 @@ def some(names: Sequence[str], most: int = 4) -> str:
     return ", ".join(names) if len(names) <= most + 1 else f"{', '.join(names[:most])} and {len(names) - most:,} more"
 
 
+def where_true(conditions: Mapping[str, object]) -> list[str]:
+    """The texts whose conditions hold."""
+    return [text for text, holds in conditions.items() if holds]
+
+
 def label(score: Mapping[str, Any], name: str | None = None) -> str:
     """A benchmark's id, or another name for it, with an arrow where lower is better."""
-    return f"{name or score['benchmark']}{' ↓' * score['lower_is_better']}"
+    return f"{name or score['benchmark']}{' ↓' if score['lower_is_better'] else ''}"
 
 
 def captioned(caption: str | None, notes: Sequence[str]) -> str | None:
-    return caption and " ".join([caption.strip() + "." * caption.strip()[-1:].isalnum(), *notes])
+    if not caption:
+        return None
+    caption = caption.strip()
+    return " ".join([f"{caption}." if caption[-1:].isalnum() else caption, *notes])
 
 
 def other_tool(tool: str | None) -> str | None:

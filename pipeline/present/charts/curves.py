@@ -14,7 +14,7 @@ from pipeline.present.charts import render
 from pipeline.present.charts.axes import count_axis, log_ticks
 from pipeline.present.columns import model_labels
 from pipeline.present.screen import printable
-from pipeline.present.words import label
+from pipeline.present.words import label, where_true
 
 _MOST_PANELS = 100
 _COLUMNS = {1: 1, 2: 2, 3: 3, 4: 2, 5: 3, 6: 3, 7: 4, 8: 4, 9: 3, 10: 4, 11: 4, 12: 4, 16: 4}  # by the number of panels
@@ -40,22 +40,22 @@ def curves_chart(
     n_columns = _COLUMNS.get(len(panels), 5)
     figure = _Figure(points, x, is_log, display_names, is_interactive, n_columns)
     charts = [figure.panel(number, own, number >= len(panels) - n_columns) for number, own in enumerate(panels)]
-    keys = ["Bands are one standard error either way."] * any(point["stderr"] for point in points)
-    keys += ["The dotted grey line is chance."] * any(map(_shown_chance, panels))
-    keys += ["A cross was not measured as the rest of its curve was."] * any(not p["is_alike"] for p in points)
-    whole = alt.concat(*charts, columns=n_columns, spacing=18).properties(
-        title=alt.Title(
-            " ".join(keys), orient="bottom", anchor="start", fontSize=11, fontWeight="normal", color=_MUTED, offset=10
-        )
-    )
+    meanings = {
+        "Bands are one standard error either way.": any(point["stderr"] for point in points),
+        "The dotted grey line is chance.": any(map(_shown_chance, panels)),
+        "A cross was not measured as the rest of its curve was.": any(not point["is_alike"] for point in points),
+    }
+    key = " ".join(where_true(meanings))
+    title = alt.Title(key, orient="bottom", anchor="start", fontSize=11, fontWeight="normal", color=_MUTED, offset=10)
+    whole = alt.concat(*charts, columns=n_columns, spacing=18).properties(title=title)
     spec: render.Spec = whole.resolve_scale(color="shared", strokeDash="shared").to_dict(validate=False)
     datasets = {f"panel{number}": list(map(figure.row, own)) for number, own in enumerate(panels)}
     return spec | {"datasets": spec.get("datasets", {}) | datasets, "config": render.config(_INK, _MUTED, _LINE, 11)}
 
 
-def _shown_chance(own: list[Record]) -> list[float]:
+def _shown_chance(own: list[Record]) -> list[Record]:
     chance = own[0]["chance"]
-    return [] if chance is None or own[0]["lower_is_better"] else [chance]
+    return [] if chance is None or own[0]["lower_is_better"] else [{"score": chance}]
 
 
 def _shots(point: Record) -> str:
@@ -115,27 +115,26 @@ class _Figure:
             alt.X("x:Q", scale=self.scale, axis=axis), self.colour, detail=["shots:N", "stage:N"]
         )
         y, alike = _y(own), base.transform_filter("datum.is_alike")
-        lines = alike.mark_line(strokeWidth=1.5, strokeJoin="round").encode(y, *[self.dash] * self.has_dashes)
+        lines = alike.mark_line(strokeWidth=1.5, strokeJoin="round").encode(y)
+        lines = lines.encode(self.dash) if self.has_dashes else lines
         bands = alike.mark_area(opacity=0.14).encode(_y(own, "low"), alt.Y2("high:Q"))
         n_dots = len(own) / len({(point["model"], point["n_shot"]) for point in own})
         dots = alike.mark_circle(size=11 if n_dots <= _MOST_DOTS else 0, opacity=1).encode(y)
-        crosses = (
-            base.transform_filter("!datum.is_alike").mark_point(shape="cross", angle=45, size=45, filled=True).encode(y)
-        )
-        layers = [bands, lines, dots, *[crosses] * any(not point["is_alike"] for point in own)]
+        layers = [bands, lines, dots]
+        if any(not point["is_alike"] for point in own):
+            unlike = base.transform_filter("!datum.is_alike")
+            layers.append(unlike.mark_point(shape="cross", angle=45, size=45, filled=True).encode(y))
         if self.is_interactive:
             layers = [self._dimmed(layer, 0.14 if layer is bands else 1) for layer in layers]
             layers[1] = layers[1].add_params(self.picked)
             numbers = [alt.Tooltip(f"{name}:Q", format=",.2f") for name in ("score", "stderr")]
             facts = ["model:N", "checkpoint:N", "shots:N", alt.Tooltip("x:Q", title=self.x, format=","), *numbers]
             layers.append(base.mark_circle(size=120, opacity=0).encode(y, tooltip=facts))
-        chance = alt.Chart(alt.InlineData([{"score": chance} for chance in _shown_chance(own)]))
-        floor = chance.mark_rule(color="#777777", strokeDash=[2, 2]).encode(y)
+        if chance := _shown_chance(own):
+            layers.insert(0, alt.Chart(alt.InlineData(chance)).mark_rule(color="#777777", strokeDash=[2, 2]).encode(y))
         title = alt.Title(label(first, printable(first["name"])[:40]), subtitle=self._measure(own))
         title.anchor, title.frame, title.offset = "start", "group", 6
-        return alt.layer(*[floor] * bool(_shown_chance(own)), *layers).properties(
-            title=title, width=self.width, height=self.height
-        )
+        return alt.layer(*layers).properties(title=title, width=self.width, height=self.height)
 
     def _dimmed(self, layer: alt.Chart, opacity: float) -> alt.Chart:
         return layer.encode(opacity=alt.when(self.picked).then(alt.value(opacity)).otherwise(alt.value(opacity / 8)))
@@ -146,9 +145,8 @@ class _Figure:
             return f"normalised, over {' or '.join(map(str, counts))} benchmarks"
         metrics = " or ".join(sorted({point["metric"] for point in own if point["metric"] and point["is_alike"]}))
         shots = [] if self.has_dashes else sorted({_shots(point) for point in own if point["n_shot"] is not None})
-        return printable(
-            ", ".join(filter(None, [metrics + " (%)" * (own[0]["unit"] == "percent"), " or ".join(shots)]))
-        )
+        unit = " (%)" if own[0]["unit"] == "percent" else ""
+        return printable(", ".join(filter(None, [metrics + unit, " or ".join(shots)])))
 
 
 def _in_size_order(name: str) -> list[Any]:

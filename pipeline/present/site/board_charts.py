@@ -18,11 +18,11 @@ _SHAPES = {"circle": "●", "square": "■", "triangle-up": "▲", "diamond": "�
 
 
 def add_looks(rows: list[Record]) -> list[Record]:
-    """Returns the legend. The colours go to the publishers with the most rows, and with the highest among equals."""
+    """Returns the legend. The colours go to the publishers with the most rows, where a leading row counts thrice."""
     drawn = [row for row in rows if row["avg"] is not None]
     weights: Counter[str] = Counter()
     for row in drawn:
-        weights[_publisher(row).lower()] += 1 + 2 * (0 < (row["place"] or 0) <= _MOST_LEADERS)
+        weights[_publisher(row).lower()] += 3 if 0 < (row["place"] or 0) <= _MOST_LEADERS else 1
     spelling = {name.lower(): name for name in map(_publisher, reversed(drawn))}
     names = [name for name, _ in weights.most_common() if name][:N_COLOURS]
     colours = {name: series_colour(number) for number, name in enumerate(names)}
@@ -35,7 +35,7 @@ def add_looks(rows: list[Record]) -> list[Record]:
     if len(weights) > len(colours):
         legend.append({"text": "other publishers", "sign": "●", "colour": "var(--series-other)"})
     signs = [{"text": bracket, "sign": _SHAPES[shape], "colour": None} for bracket, shape in shapes.items()]
-    return signs * (len(signs) > 1) + legend
+    return signs + legend if len(signs) > 1 else legend
 
 
 def _owner(model: str) -> str:
@@ -64,8 +64,8 @@ def picture(brackets: Iterable[list[Record]], intervals: Spec, title: str) -> Ma
 def _point(row: Record) -> Record:
     value, margin = row["standing"], row["margin"]
     ends = {"low": None, "high": None} if margin is None else {"low": value - margin, "high": value + margin}
-    figures = "~" * bool(row["n_estimated"] and value == row["fair_avg"]) + fixed(value, 1) + " ± ?" * (margin is None)
+    is_estimate = row["n_estimated"] and value == row["fair_avg"]
+    figures = f"{'~' if is_estimate else ''}{fixed(value, 1)}{' ± ?' if margin is None else ''}"
     texts = {"label": f"{row['place'] or '–'} · {row['short']}", "figures": figures}
-    return (
-        ends | texts | {"value": value, "colour": row["colour"], "shape": row["shape"], "is_hollow": not row["place"]}
-    )
+    looks = {"colour": row["colour"], "shape": row["shape"], "is_hollow": not row["place"]}
+    return {"value": value} | ends | texts | looks
