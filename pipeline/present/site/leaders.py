@@ -41,4 +41,4 @@ def _strengths(first: Record, ranked: list[Record]) -> list[Record]:
             place = 1 + sum(score > own["normalized"] for score in scores)
             found.append(own | {"place": place, "n_rivals": len(scores)})
     found = [cell for cell in found if 2 * cell["place"] <= cell["n_rivals"]]
-    return sorted(found, key=lambda cell: cell["place"] / cell["n_rivals"])[:_MOST_STRENGTHS]
+    return sorted(found, key=lambda cell: (cell["place"] / cell["n_rivals"], cell["benchmark"]))[:_MOST_STRENGTHS]
