@@ -105,15 +105,10 @@ def exported(
         board = Board(marts, choice)
         if style == "eee":
             return _json(list(eee_records(board).values())), []
-        if style == "model-index":
-            from pipeline.present.model_index import model_index
+        if style in ("model-index", "eval-results"):
+            from pipeline.present import hub  # YAML is slow to load
 
-            block, notes = model_index(board)
-            return block.encode(), notes
-        if style == "eval-results":
-            from pipeline.present.eval_results import eval_results
-
-            block, notes = eval_results(board)
+            block, notes = hub.model_index(board) if style == "model-index" else hub.eval_results(board)
             return block.encode(), notes
         sort_rows(board, layout.sort)
         if style == "parquet":

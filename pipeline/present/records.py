@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from pipeline.analyse.choice import Board
 from pipeline.analyse.table import Record
-from pipeline.core.errors import FloorboardError
-from pipeline.core.names import HARNESS, entry_name
+from pipeline.core.names import HARNESS
 
 
 def safe_name(text: str) -> str:
@@ -47,18 +46,3 @@ def whole_scores(board: Board) -> Iterator[tuple[Record, list[Score]]]:
                 scores.append(Score(benchmark, cell, dataset.get("hub_id"), dataset.get("config"), split))
         if scores:
             yield row, scores
-
-
-def the_entry(board: Board) -> tuple[Record, list[Score]]:
-    """For the hub's formats, which describe one model."""
-    entries = list(whole_scores(board))
-    if len({row["model"] for row, _ in entries}) == 1:  # a card describes the main branch
-        entries = [(row, scores) for row, scores in entries if not row["checkpoint"]] or entries
-    if not entries:
-        raise FloorboardError(f"none of those rows has a whole score on the {board.name} board. Try another --board.")
-    if len(entries) > 1:
-        raise FloorboardError(
-            f"a model card holds one model, and {len(entries)} rows are chosen. "
-            f"Name one, as in --models {entry_name(entries[0][0])}"
-        )
-    return entries[0]
