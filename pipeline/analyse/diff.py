@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pipeline.analyse.marts import Marts
-from pipeline.analyse.table import Record
+from pipeline.analyse.table import Record, grouped
 
 Cells = dict[str, Record]
 
@@ -24,17 +24,11 @@ class Change(NamedTuple):
 
 def _load(marts: Marts, board: str | None) -> tuple[dict[tuple[str, str], Record], dict[tuple[str, str], Cells]]:
     where = "where coalesce(board = ?, true)"
-    rows = {
-        (r["board"], r["entry_id"]): r
-        for r in marts.records(f"from mart_bracket {where} and status <> 'ineligible'", board)
-    }
-    cells: dict[tuple[str, str], Cells] = {}
-    for cell in marts.records(
-        f"select board, entry_id, benchmark, score, chance, normalized, counted from mart_benchmark {where}",
-        board,
-    ):
-        cells.setdefault((cell["board"], cell["entry_id"]), {})[cell["benchmark"]] = cell
-    return rows, cells
+    rows = marts.records(f"from mart_bracket {where} and status <> 'ineligible'", board)
+    select = "select board, entry_id, benchmark, score, chance, normalized, counted from mart_benchmark"
+    cells = grouped(marts.records(f"{select} {where}", board), "board", "entry_id")
+    by_benchmark = {key: {cell["benchmark"]: cell for cell in own} for key, own in cells.items()}
+    return {(row["board"], row["entry_id"]): row for row in rows}, by_benchmark
 
 
 def _differs(old: float | None, new: float | None) -> bool:

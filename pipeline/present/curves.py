@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Mapping
 
 from pipeline.analyse.curves import Curves
-from pipeline.analyse.table import Record, Table
+from pipeline.analyse.table import Record, Table, grouped
 from pipeline.core.names import entry_name
 from pipeline.present.columns import model_labels
 from pipeline.present.formats import short_count
@@ -47,11 +47,10 @@ def curves_for_readers(points: list[Record], x: str, display_names: Mapping[str,
     every, rows = sorted({_place(point, x) for point in points}), []
     n_bars = min(len(every), max(screen_width() - taken, 12))
     places = [every[round(i * (len(every) - 1) / max(n_bars - 1, 1))] for i in range(n_bars)]
-    for _, group in itertools.groupby(points, lambda point: point["benchmark"]):
-        scale = _scale(own := list(group))
+    for own in grouped(points, "benchmark").values():
+        scale = _scale(own)
         title = label(own[0])
-        for (model, shots), line in itertools.groupby(own, lambda point: (point["model"], point["n_shot"])):
-            curve = list(line)
+        for (model, shots), curve in grouped(own, "model", "n_shot").items():
             best = (min if curve[0]["lower_is_better"] else max)(curve, key=lambda point: point["score"])
             rows.append(
                 {
@@ -68,15 +67,13 @@ def curves_for_readers(points: list[Record], x: str, display_names: Mapping[str,
     table = Table.filled(rows)
     ends = [short_count(end(point[x] for point in points)) for end in (min, max)]
     span = f"step {ends[0]} to {ends[1]}" if x == "step" else f"{ends[0]} to {ends[1]} tokens"
-    table.notes = [
-        f"{f'{short[models[0]]}, from' if len(models) == 1 else 'From'} {span}, checkpoint by checkpoint. "
-        "The curves of a benchmark share one scale."
-    ]
+    start = f"{short[models[0]]}, from" if len(models) == 1 else "From"
+    table.notes = [f"{start} {span}, checkpoint by checkpoint. The curves of a benchmark share one scale."]
     return table
 
 
 def curve_notes(curves: Curves, points: list[Record], x: str) -> list[str]:
-    """What the averages are of, and what is not drawn as it might seem."""
+    """What the averages are of, which points are unlike the rest, and what is left out."""
     suites = {point["averaged"] for point in points if point["averaged"]}
     notes = [f"avg is normalised, with 0 for chance, over {some(suite.split(), 8)}." for suite in suites]
     if len(suites) > 1:
@@ -101,8 +98,7 @@ def curve_notes(curves: Curves, points: list[Record], x: str) -> list[str]:
 def point_notes(points: list[Record]) -> list[str]:
     """How some points were not measured as the rest of their curve was."""
     notes = []
-    for text, group in itertools.groupby(sorted((p for p in points if p["note"]), key=_note), _note):
-        own = list(group)
+    for text, own in sorted(grouped([point for point in points if point["note"]], "note").items()):
         where = some(sorted({point["benchmark"] for point in own}), 3)
         notes.append(f"{plural(len(own), 'point')} of {where}, such as {entry_name(own[0])}: {text}.")
     return notes
@@ -110,7 +106,3 @@ def point_notes(points: list[Record]) -> list[str]:
 
 def asides_note(curves: Curves) -> list[str]:
     return [f"--all adds {some(sorted(curves.asides), 1)}."] if curves.asides else []
-
-
-def _note(point: Record) -> str:
-    return str(point["note"])

@@ -2,7 +2,7 @@
 
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.query import SEVERITIES, count_problems, first_problems, is_stray
-from pipeline.analyse.table import Record
+from pipeline.analyse.table import Record, grouped
 from pipeline.core.errors import did_you_mean
 from pipeline.present.screen import wrap
 from pipeline.present.words import plural, some
@@ -30,10 +30,8 @@ def problem_summary(marts: Marts, most_lines: int | None, advice: str = "") -> s
         lines = list(map(wrap, problem_lines(marts.records("from mart_problem"))))
     else:
         lines = _fitted(first_problems(marts, 200, SEVERITIES[:2]), most_lines)
-    total = (
-        f"{plural(counts['error'], 'error')}, {plural(counts['warning'], 'warning')}, {plural(counts['info'], 'note')}"
-    )
-    return "\n".join([*lines, wrap(f"Problems: {total}. {advice}")])
+    total = [plural(counts["error"], "error"), plural(counts["warning"], "warning"), plural(counts["info"], "note")]
+    return "\n".join([*lines, wrap(f"Problems: {', '.join(total)}. {advice}")])
 
 
 def _fitted(problems: list[Record], most_lines: int) -> list[str]:
@@ -41,12 +39,9 @@ def _fitted(problems: list[Record], most_lines: int) -> list[str]:
     each = [wrap(problem_line(problem)) for problem in problems[: most_lines + 1]]
     if _n_lines(each) <= most_lines:
         return each
-    kinds: dict[tuple[str, str], Record] = {}
-    for problem in problems:
-        kinds.setdefault((problem["severity"], problem["code"]), problem)
     lines: list[str] = []
     others: list[str] = []
-    for problem in kinds.values():
+    for problem, *_ in grouped(problems, "severity", "code").values():
         more = f" (and {problem['n_like'] - 1:,} more: {problem['code']})" if problem["n_like"] > 1 else ""
         line = wrap(problem_line(problem) + more)
         if lines and (others or _n_lines([*lines, line]) > most_lines - 2):

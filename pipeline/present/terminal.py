@@ -1,5 +1,7 @@
 """A board laid out for a terminal of 80 columns or more: in brief, so that its first screen answers, or in full."""
 
+import itertools
+
 from pipeline.analyse.choice import Board
 from pipeline.analyse.table import Record, Table, grouped
 from pipeline.present.board import group_numbers, rank_span, remark
@@ -27,8 +29,7 @@ def _lines(columns: Columns) -> list[str]:
 
 
 def _by_reason(rows: list[Record]) -> list[Record]:
-    places = {reason: place for place, reason in enumerate(dict.fromkeys(row["reason"] for row in rows))}
-    return sorted(rows, key=lambda row: places[row["reason"]])
+    return [row for own in grouped(rows, "reason").values() for row in own]
 
 
 def _headed(lines: list[str], headings: list[str | None]) -> list[str]:
@@ -57,8 +58,8 @@ def _few_unranked(rows: list[Record], most: int) -> list[Record]:
     if len(rows) <= _MOST_UNRANKED:
         return rows
     kinds = list(grouped(rows, "reason").values())[:_MOST_REASONS]
-    turns = sorted((turn, kind) for kind, own in enumerate(kinds) for turn in range(min(len(own), most)))[:most]
-    return [kinds[kind][turn] for kind, turn in sorted((kind, turn) for turn, kind in turns)]
+    in_turn = [row for turn in itertools.zip_longest(*kinds) for row in turn if row][:most]
+    return _by_reason(in_turn)
 
 
 def _by_main_score(board: Board, rows: list[Record]) -> list[Record]:

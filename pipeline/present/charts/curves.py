@@ -8,7 +8,7 @@ from typing import Any
 
 import altair as alt
 
-from pipeline.analyse.table import Record
+from pipeline.analyse.table import Record, grouped
 from pipeline.core.errors import FloorboardError
 from pipeline.present.charts import render
 from pipeline.present.charts.axes import count_axis, log_ticks
@@ -32,7 +32,7 @@ def draw_curves(points: list[Record], x: str, is_log: bool, display_names: Mappi
 def curves_chart(
     points: list[Record], x: str, is_log: bool, display_names: Mapping[str, str], is_interactive: bool
 ) -> render.Spec:
-    panels = [list(own) for _, own in itertools.groupby(points, lambda point: point["benchmark"])]
+    panels = list(grouped(points, "benchmark").values())
     if len(panels) > _MOST_PANELS:
         raise FloorboardError(
             f"{len(panels):,} panels are too many to draw. Choose up to {_MOST_PANELS} with --benchmarks."
@@ -167,22 +167,15 @@ def _x_scale(xs: list[int], is_log: bool) -> tuple[alt.Scale, list[float] | None
     if low > 0:
         return alt.Scale(type="log", domain=[low, high], nice=False, padding=4), ticks
     # A log axis has no place for step 0, and this one runs straight from there to the first step.
-    return alt.Scale(type="symlog", constant=least, domain=[0, high], nice=False, padding=4), [
-        0,
-        *(t for t in ticks if t > 2 * least),
-    ]
+    ticks = [0, *(tick for tick in ticks if tick > 2 * least)]
+    return alt.Scale(type="symlog", constant=least, domain=[0, high], nice=False, padding=4), ticks
 
 
 def _y(own: list[Record], field: str = "score") -> alt.Y:
     low, high = min(point["score"] for point in own), max(point["score"] for point in own)
     if own[0]["unit"] == "perplexity" and low > 0 and high > 5 * low:
-        return alt.Y(
-            f"{field}:Q",
-            scale=alt.Scale(type="log", nice=False, padding=6),
-            axis=count_axis(None, log_ticks(low, high, 5)),
-        )
-    return alt.Y(
-        f"{field}:Q",
-        scale=alt.Scale(zero=False, nice=False, padding=6),
-        axis=alt.Axis(title=None, tickCount=5, minExtent=22, labelBound=True),
-    )
+        scale, axis = alt.Scale(type="log", nice=False, padding=6), count_axis(None, log_ticks(low, high, 5))
+    else:
+        scale = alt.Scale(zero=False, nice=False, padding=6)
+        axis = alt.Axis(title=None, tickCount=5, minExtent=22, labelBound=True)
+    return alt.Y(f"{field}:Q", scale=scale, axis=axis)
