@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from pipeline.analyse.attempts import Attempts
 from pipeline.analyse.compare import nothing_shared
@@ -16,9 +16,10 @@ from pipeline.stats.difference import Difference, unpaired
 from pipeline.stats.drops import Drop, judge_drops
 from pipeline.stats.significance import LEVEL
 
-Status = Literal["pass", "drop", "rise", "missing", "unlike", "broken", "contradicted", "too_few_items", "not_judged"]
-FAILURES = ("drop", "rise", "missing", "unlike", "broken", "contradicted", "too_few_items")
-_COLLAPSE = 20  # points; a run that was cut too short to prove such a drop can't pass with it either
+Failure = Literal["drop", "rise", "missing", "unlike", "broken", "contradicted", "too_few_items"]
+Status = Literal["pass", "not_judged"] | Failure
+FAILURES = get_args(Failure)
+_COLLAPSE = 20  # points; a drop this large fails a partial run even if it has too few items to prove it
 _ROUNDING = 1e-9  # so that a change of exactly the limit passes
 
 
@@ -80,20 +81,20 @@ def gate(
 def _checks(scores: list[Record], found: list[Pair], limits: Limits) -> list[Check]:
     """One for each benchmark and protocol that the baseline has."""
 
-    def way(score: Record) -> tuple[str, str]:
+    def key(score: Record) -> tuple[str, str]:
         return score["benchmark"], str(score["protocol"])
 
     # Typed scores may leave out the perplexity beside an accuracy. A results file lacks it only if it was infinite.
     met = {pair.b["run_id"] for pair in found if pair.a["source_kind"] == "results"}
     checks = {
-        way(score): Check(score, None, "not_judged" if score["is_beside"] and score["run_id"] not in met else "missing")
+        key(score): Check(score, None, "not_judged" if score["is_beside"] and score["run_id"] not in met else "missing")
         for score in scores
     }
-    return list((checks | {way(pair.b): _check(pair, limits) for pair in found}).values())
+    return list((checks | {key(pair.b): _check(pair, limits) for pair in found}).values())
 
 
 def _check(pair: Pair, limits: Limits) -> Check:
-    """A score is judged by its drop alone, until a test takes its place."""
+    """A first judgement, on the drop alone. Where there are errors, `_test_drops` then replaces it."""
     if pair.protocol_changes or not pair.is_usable or not _has_same_items(pair):
         return Check(pair.b, pair, "unlike")
     if pair.a["is_contradicted"]:
@@ -103,7 +104,7 @@ def _check(pair: Pair, limits: Limits) -> Check:
     # Any other measure has no points to lose, so it is judged as a perplexity is.
     found, allowed = pair.difference, abs(pair.difference.b) * (limits.perplexity_rise + _ROUNDING) / 100
     is_noise = pair.b["unit"] != "perplexity" and (found.p_value() or 0) >= 2 * LEVEL
-    failure: Status = "rise" if pair.b["lower_is_better"] else "drop"
+    failure: Failure = "rise" if pair.b["lower_is_better"] else "drop"
     rise = 100 * (found.a - found.b) / abs(found.b) if found.b else None
     return Check(pair.b, pair, failure if pair.loss > allowed and not is_noise else "pass", rise=rise)
 

@@ -11,17 +11,7 @@ from pipeline.present.screen import printable
 from pipeline.present.words import label, plural, some
 
 _VERDICTS = {True: "PASS", False: "FAIL"}
-_RESULTS = {
-    "pass": "pass",
-    "drop": "FAIL",
-    "rise": "FAIL",
-    "missing": "FAIL: missing",
-    "unlike": "FAIL: unlike",
-    "broken": "FAIL: broken",
-    "contradicted": "FAIL: contradicted",
-    "too_few_items": "FAIL: too few items",
-    "not_judged": "not judged",
-}
+_RESULTS = {"pass": "pass", "drop": "FAIL", "rise": "FAIL", "not_judged": "not judged"}  # any other is a named failure
 
 
 def _record(check: Check) -> Record:
@@ -43,7 +33,7 @@ def _record(check: Check) -> Record:
         "gained": gained,
         "n_items": pair and n_paired([pair]),
         "n_shot": check.baseline["n_shot"],
-        "note": _lost(check) if _is_lost(check) else remark(pair) if pair else "the candidate has no such score",
+        "note": _lost_note(check) if _is_lost(check) else remark(pair) if pair else "the candidate has no such score",
         "file": check.lost[0] if _is_lost(check) else pair and pair.a["source_file"],
         "baseline_file": check.baseline["source_file"],
     }
@@ -72,8 +62,9 @@ def for_readers(gate: Gate) -> Table:
         name = label(check.baseline, _name(gate, check))
         change = row["difference"] if check.rise is None else check.rise
         numbers = row["baseline_score"], row["score"], change, row["detectable_drop"], p_text(row["p_adjusted"])
-        rows.append([name, *numbers, _RESULTS[check.status]])
-        table.marks |= {} if check.rise is None else {(place, 3): "%"}
+        rows.append([name, *numbers, _RESULTS.get(check.status, f"FAIL: {check.status.replace('_', ' ')}")])
+        if check.rise is not None:
+            table.marks[place, 3] = "%"
     pairs = [check.pair for check in gate.checks if check.pair]
     table.notes = [_rules(gate), *grouped_remarks(pairs)]
     return table
@@ -106,7 +97,7 @@ def _points(count: float) -> str:
 
 def _fault(check: Check) -> str:
     if _is_lost(check):
-        return f"has no score that can be trusted ({_lost(check)})"
+        return f"has no score that can be trusted ({_lost_note(check)})"
     if not check.pair:
         return "is missing"
     if check.status == "unlike":
@@ -122,7 +113,7 @@ def _fault(check: Check) -> str:
     return f"is {fixed(check.pair.loss, 2)} points worse{versions}"
 
 
-def _drop(check: Check) -> float:
+def _loss(check: Check) -> float:
     return check.pair.loss if check.pair else 0
 
 
@@ -130,7 +121,7 @@ def _is_lost(check: Check) -> bool:
     return bool(check.lost) and check.status in ("broken", "missing")
 
 
-def _lost(check: Check) -> str:
+def _lost_note(check: Check) -> str:
     return f"its latest run may be one that gave none: see {some(check.lost, 2)}"
 
 
@@ -154,8 +145,8 @@ def _grounds(gate: Gate) -> str:
     sentences = [f"{names}, on {plural(n_judged, 'benchmark')}."]
     if gate.baseline["entry_id"] == gate.candidate["entry_id"]:
         sentences.append("Both sides are the same results, so this shows nothing.")
-    fallen = [check for check in gate.checks if check.drop and _drop(check) > gate.limits.drop]
-    if worst := max(fallen, key=_drop, default=None):
+    fallen = [check for check in gate.checks if check.drop and _loss(check) > gate.limits.drop]
+    if worst := max(fallen, key=_loss, default=None):
         sentences.append(f"{_name(gate, worst)} {_fault(worst)}, but is not shown to be over the limit.")
     if seen := [(check.drop.detectable, _name(gate, check), check.pair) for check in gate.checks if check.drop]:
         drop, name, pair = max(seen, key=lambda own: own[0])
