@@ -100,9 +100,8 @@ def wide_table(board: Board, layout: Layout) -> duckdb.DuckDBPyRelation:
         inner join unnest(?::varchar[]) with ordinality as listed(entry_id, place) using (entry_id)
         order by listed.place
     """
-    in_order = (
-        [row["entry_id"] for row in board.rows]
-        if layout.sort
-        else [own for (own,) in wide.project("entry_id").fetchall()]
-    )
+    if layout.sort:
+        in_order = [row["entry_id"] for row in board.rows]
+    else:
+        in_order = [own for (own,) in wide.project("entry_id").fetchall()]
     return board.marts.connection.sql(select, params=[in_order])

@@ -19,7 +19,7 @@ class Losses:
         self._owners: dict[tuple[object, ...], set[str]] = {}
 
     def of(self, entry: Record) -> list[Record]:
-        """An entry that was given by its path owns all that is there."""
+        """The entry's losses. One that was given by its path owns every loss under that path."""
         files = entry.get("files")
         return [
             loss
@@ -29,7 +29,7 @@ class Losses:
         ]
 
     def ownerless_since(self, score: Record) -> list[Record]:
-        """Those that say nothing of themselves, in a folder beside the score's, as where each commit has its own."""
+        """The losses that name no task or model and lie beside the score, as where each commit has a folder."""
         nameless = (loss for loss in self.rows if loss["task"] is None and loss["models"] is None)
         return [
             loss
@@ -50,7 +50,7 @@ class Losses:
         return own + self._later_logs(entry, score)
 
     def _is_of_another_model(self, name: str, score: Record) -> bool:
-        """So it is at another step, in the harness's folder for a model, or where folders are named after models."""
+        """True if its path has a step or is in a harness's model folder, or if folders are named after models."""
         if paths.checkpoint_in(name) or "__" in name.rpartition("/")[0].rpartition("/")[2]:
             return True
         models = {_plain(run["model"].rpartition("/")[2]) for run in self._runs if run["run_id"] == score["run_id"]}
@@ -80,7 +80,7 @@ class Losses:
         later = [
             {"source_file": name, "run_id": None, "task": None, "models": None, "has_other_scores": False}
             for pattern, numbers in last.items()
-            for name, code in self._notes.get(pattern, ())
+            for name, code in self._scoreless_by_pattern.get(pattern, ())
             if _numbers(name) > numbers and (is_logged or code == "empty_file")
         ]
         return [loss for loss in later if entry["entry_id"] in self._owners_of(loss)]
@@ -91,7 +91,7 @@ class Losses:
         return {row["entry_id"]: row["names"] for row in self.marts.records(query)}
 
     @cached_property
-    def _notes(self) -> dict[str, list[tuple[str, str]]]:
+    def _scoreless_by_pattern(self) -> dict[str, list[tuple[str, str]]]:
         found = defaultdict(list)
         for note in self.marts.records("from mart_problem where code in ('not_results', 'empty_file')"):
             found[_pattern(note["source_file"])].append((note["source_file"], note["code"]))
@@ -102,7 +102,7 @@ class Losses:
         return self.marts.records("select run_id, run_no, entry_id, model, checkpoint, source_file from dim_run")
 
     @cached_property
-    def _below(self) -> dict[str, list[Record]]:
+    def _runs_by_folder(self) -> dict[str, list[Record]]:
         found = defaultdict(list)
         for run in self._runs:
             for folder in _folders(run["source_file"]):
@@ -129,7 +129,7 @@ class Losses:
             return models is None or run["model"] in models
 
         for folder in _folders(name):
-            runs = list(filter(may_be, self._below.get(folder, ())))
+            runs = list(filter(may_be, self._runs_by_folder.get(folder, ())))
             if runs and (not folder or _label(folder.rpartition("/")[2]) or models):
                 return _alike(runs, name, folder, is_named=bool(models) or "__" in own_folder)
         return []

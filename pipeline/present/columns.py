@@ -28,18 +28,17 @@ def width_of(columns: Columns) -> int:
 
 
 def names(rows: list[Record], most: int) -> list[str]:
-    """Each as short as it must be, and unlike the others. An owner or a path says least, so it goes first."""
+    """Distinct names of at most `most` characters, where that can be. An owner or a path is cut first."""
     full = [printable(entry_name(row)) for row in rows]
     if max(map(len, full), default=0) <= most:
         return full
     plain = full if len({row["checkpoint"] for row in rows}) > 1 else [printable(row["model"]) for row in rows]
     tries = [_shortenings(name, most) for name in plain]
-    short = [next(iter(own)) for own in tries]
+    short = [own[0] for own in tries]
     for turn in (1, 2):
         counts = Counter(short)
         short = [own[turn] if counts[name] > 1 else name for name, own in zip(short, tries, strict=True)]
-    counts = Counter(short)
-    for name in [name for name, count in counts.items() if count > 1]:
+    for name in [name for name, count in Counter(short).items() if count > 1]:
         places = [place for place, own in enumerate(short) if own == name]
         letters = zip(*(plain[place] for place in places), strict=False)
         start = max(next((n for n, own in enumerate(letters) if len(set(own)) > 1), 0) - most // 3, 0)

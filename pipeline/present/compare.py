@@ -11,8 +11,8 @@ from pipeline.present.words import label, some, where_true
 def _test(row: Row) -> str:
     if row.difference.is_exact:
         return "exact McNemar"
-    n_paired = sum(pair.is_paired for pair in row.pairs)
-    return "paired z" if n_paired == len(row.pairs) else "partly paired z" if n_paired else "unpaired z"
+    is_paired = [pair.is_paired for pair in row.pairs]
+    return "paired z" if all(is_paired) else "partly paired z" if any(is_paired) else "unpaired z"
 
 
 def _average_note(row: Row) -> str:
@@ -86,14 +86,14 @@ def conclusion(comparison: Comparison) -> str:
         names = f"{comparison.shots[0]}-shot", f"{comparison.shots[1]}-shot"
     main = [rows[-1]] if rows[-1].is_average or len(rows) == 1 else [row for row in rows if row.p_adjusted is not None]
     sentences = [_on_one(main[0], *names)] if len(main) == 1 else [_on_several(main, *names)] if main else []
-    others = [row for row in rows if _adds_to(main, row)]
+    others = [row for row in rows if _is_worth_adding(main, row)]
     for sign, name in zip((1, -1), names, strict=True):
         if won := [_scores(row) for row in others if sign * row.lead > 0]:
             sentences.append(f"{name} is ahead on {some(won, 3)}.")
     return " ".join(sentences) or "{} and {} have the same scores.".format(*names)
 
 
-def _adds_to(main: list[Row], row: Row) -> bool:
+def _is_worth_adding(main: list[Row], row: Row) -> bool:
     """An average says nothing of a perplexity, and may hide a benchmark that differs clearly."""
     if row in main or row.pairs[0].b["is_subtask"]:
         return False

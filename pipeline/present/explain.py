@@ -13,10 +13,8 @@ def arithmetic(cell: Record) -> str | None:
     if cell["normalization"] is None:
         return None
     result = fixed(cell["normalized"], 2)
-    if cell["normalization"] in ("members", "source"):
-        return (
-            f"normalised {result}, by the {'source' if cell['normalization'] == 'source' else 'floors of its members'}"
-        )
+    if basis := {"source": "the source", "members": "the floors of its members"}.get(cell["normalization"]):
+        return f"normalised {result}, by {basis}"
     score, chance = fixed(cell["score"], 2), f"{cell['chance']:.4g}"
     outcome = f"is below 0, so it counts as {result}" if cell["normalization"] == "clamped" else f"= {result}"
     return f"100 × ({score} − {chance}) ÷ (100 − {chance}) {outcome}"
@@ -88,7 +86,7 @@ def explanation_text(found: Explanation, flags: dict[str, Record]) -> str:
     lines = [styled(printable(entry_name(found.entry)), "bold cyan")]
     lines += [wrap(f"{name}: {standing_text(row)}", "  ") for name, row in standings.items()]
     sources = list(dict.fromkeys(map(_source, cells)))
-    lines += _heading(f"Scores on {board}") if cells else _heading(f"No score on {board}")
+    lines += _heading(f"Scores on {board}" if cells else f"No score on {board}")
     for cell in cells:
         summary = f"{score_text(cell)} ({protocol_of(cell)}) [{sources.index(_source(cell)) + 1}]"
         if not cell["is_used"]:
@@ -107,10 +105,8 @@ def explanation_text(found: Explanation, flags: dict[str, Record]) -> str:
             cell["is_verified"] and "verified against its samples",
             *_other_numbers(found, cell),
         ]
-        lines += [
-            wrap(f"{cell['benchmark']} {summary}", "  "),
-            *(wrap(text, "    ") for text in details if text),
-        ]
+        lines.append(wrap(f"{cell['benchmark']} {summary}", "  "))
+        lines += [wrap(text, "    ") for text in details if text]
     if board in standings:
         lines += _averages(found, flags)
     lines += _heading("Sources") if sources else []

@@ -38,15 +38,13 @@ _FIXES = {
 def _fixes(row: Record) -> list[str]:
     fixes = [fix for code, fix in _FIXES.items() if code in row["lacks"]]
     if "integrity_samples" in row["flag_codes"]:
-        fixes = ["Submit the results file and the samples logs of one run, as the harness wrote them.", *fixes]
+        fixes.insert(0, "Submit the results file and the samples logs of one run, as the harness wrote them.")
     if "too_few_benchmarks" in row["lacks"] and "partial" in row["flag_codes"]:
         fixes.append("Run whole benchmarks: every task of a group, and no --limit.")
-    verb = "is" if "other_tool" in row["lacks"] else "has"
-    return (
-        [f"The rank rests on other runs; this one {verb} {row['own_faults']}.", *fixes]
-        if row["rank"] and fixes and row["own_faults"]
-        else fixes
-    )
+    if row["rank"] and fixes and row["own_faults"]:
+        verb = "is" if "other_tool" in row["lacks"] else "has"
+        fixes.insert(0, f"The rank rests on other runs; this one {verb} {row['own_faults']}.")
+    return fixes
 
 
 def _problem_lines(verdict: Verdict) -> list[str]:

@@ -25,7 +25,7 @@ def _matrix(wide: pl.DataFrame, models: pl.Series) -> Floats:
     return np.asarray(wide.filter(pl.col("model").is_in(models.implode())).drop("model").to_numpy(), dtype=float)
 
 
-def _take(arrays: dict[str, Floats], rows: Any) -> dict[str, Floats]:
+def _rows_of(arrays: dict[str, Floats], rows: Any) -> dict[str, Floats]:
     return {name: array[rows] for name, array in arrays.items()}
 
 
@@ -35,11 +35,11 @@ def _cross_validate(
     held_out: dict[tuple[str, ...], dict[str, Floats]] = {subset: {} for subset in subsets}
     for fold in np.unique(folds):
         train, test = folds != fold, folds == fold
-        counts = metabench.group_counts(_take(responses, train))
+        counts = metabench.group_counts(_rows_of(responses, train))
         for subset in subsets:
             chosen = {name: responses[name] for name in subset}
-            weights = metabench.fit_weights(_take(chosen, train), counts, _take(scores, train))
-            for name, predicted in metabench.predict(_take(chosen, test), counts, weights).items():
+            weights = metabench.fit_weights(_rows_of(chosen, train), counts, _rows_of(scores, train))
+            for name, predicted in metabench.predict(_rows_of(chosen, test), counts, weights).items():
                 held_out[subset].setdefault(name, np.zeros(len(folds)))[test] = predicted
     return held_out
 
@@ -51,13 +51,8 @@ def _report(predicted: dict[str, Floats], scores: dict[str, Floats], folds: Any)
         for fold in np.unique(folds):  # a fold's margins come from the other folds' errors
             table = metabench.margins(estimate[folds != fold], errors[folds != fold])
             is_covered[folds == fold] = (np.abs(errors) <= metabench.margin_at(estimate, table))[folds == fold]
-        rows.append(
-            {
-                "benchmark": name,
-                "rmse": float(np.sqrt(np.mean(errors**2))),
-                "coverage": 100 * is_covered.mean(),
-            }
-        )
+        rmse = float(np.sqrt(np.mean(errors**2)))
+        rows.append({"benchmark": name, "rmse": rmse, "coverage": 100 * is_covered.mean()})
     sources = [row for row in rows if row["benchmark"] != "mean"]
     average = {key: float(np.mean([row[key] for row in sources])) for key in ("rmse", "coverage")}
     return [*rows, {"benchmark": "average", **average}]

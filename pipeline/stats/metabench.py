@@ -143,9 +143,7 @@ class Calibration:
                 prefix = f"{variant}/{'+'.join(subset)}"
                 weights = {name: self.arrays[f"{prefix}/{name}/weights"] for name in subset}
                 for name, score in predict({name: responses[name] for name in subset}, counts, weights).items():
-                    value, margin = (
-                        float(score[0]),
-                        float(margin_at(score, self.arrays[f"{prefix}/{name}/margins"])[0]),
-                    )
+                    value = float(score[0])
+                    margin = float(margin_at(score, self.arrays[f"{prefix}/{name}/margins"])[0])
                     estimates.setdefault(name, Estimate(value, max(value - margin, 0), min(value + margin, 100)))
         return estimates

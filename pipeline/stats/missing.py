@@ -27,7 +27,7 @@ def averaged(known: Mask) -> Mask:
 
 
 def fill(scores: Floats, scale: Scale, is_fitted: Mask) -> Estimates:
-    """Scores are in percent, and the margins in normalised points. The entries that are fitted speak for all."""
+    """Scores are in percent, and the margins in normalised points. Only the `is_fitted` entries shape the model."""
     slope = scale.slope
     score, low, high, margin = scores.copy(), scores.copy(), scores.copy(), np.zeros(len(scores))
     entries, benchmarks = _dense_part(np.where(is_fitted[:, None], scores, np.nan))
@@ -35,7 +35,7 @@ def fill(scores: Floats, scale: Scale, is_fitted: Mask) -> Estimates:
     if len(benchmarks) >= 2 and np.isnan(scores[:, benchmarks]).any():
         model = fair.Model if len(benchmarks) <= fair.MAX_BENCHMARKS else FactorModel
         fitted_model = model.fit(scores[block])
-        # It speaks for every entry that has at least half of its scores there.
+        # It estimates for every entry that has at least half of its scores there.
         entries = np.flatnonzero(2 * (~np.isnan(scores[:, benchmarks])).sum(axis=1) >= (~np.isnan(scores)).sum(axis=1))
         block = np.ix_(entries, benchmarks)
         found = fitted_model.estimate(scores[block], (scale.weight * slope)[benchmarks])

@@ -92,11 +92,9 @@ def _scatter(x_title: str, tick_text: str) -> render.Spec:
     spec = _compiled([line, dots, names], 30, 40)
     # Vega-Lite can't ask for this: each name goes where it covers no dot and no other name, or is left out.
     anchors = ["top-left", "top", "left", "right", "top-right", "bottom-right", "bottom", "bottom-left"]
-    placing = {"type": "label", "size": {"signal": "[width, height]"}, "anchor": anchors, "offset": [6]}
-    spec["marks"][-1] |= {
-        "name": "names",
-        "transform": [placing | {"avoidMarks": ["dots_marks"]}],
-    }
+    size = {"signal": "[width, height]"}
+    placing = {"type": "label", "size": size, "anchor": anchors, "offset": [6], "avoidMarks": ["dots_marks"]}
+    spec["marks"][-1] |= {"name": "names", "transform": [placing]}
     return spec
 
 

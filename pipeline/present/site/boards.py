@@ -95,7 +95,7 @@ def _main_group(rows: list[Record]) -> int:
 
 
 def _place_rows(board: Board, rows: list[Record], leads_fair: bool, fair: dict[int, list[Record]]) -> None:
-    """A row's `standing` is what the board leads with. It has none if it can't be drawn beside its bracket's first."""
+    """A row's `standing` is the average that the board leads with. A row outside the main group has none."""
     main_group = _main_group(rows)
     for row, group in zip(rows, group_numbers(board, rows), strict=True):
         standing, margin = ("fair_avg", "fair_margin") if leads_fair else ("avg", "avg_margin")

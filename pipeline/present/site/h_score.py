@@ -23,6 +23,6 @@ def h_score_page(marts: Marts) -> Page:
 
 
 def _cell(scores: list[Record], setting: str) -> tuple[Record | None, list[Record]]:
-    """The score that counts. For want of a real one, those at other shots show why there is none."""
+    """The score that counts and, unless it was reported, the unused scores at other shots."""
     own = next((score for score in scores if score["setting"] == setting), None)
     return own, [] if own and own["status"] == "reported" else [it for it in scores if it["status"] == "omitted"]

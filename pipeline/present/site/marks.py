@@ -28,7 +28,7 @@ def board_marks(cell: Record) -> Marks:
 
 
 def in_brief(own: Marks, is_row_mixed: bool) -> list[str]:
-    """For a crowded table: without what the row's own tag says of all its scores, or another mark implies."""
+    """For a crowded table: the marks that neither the row's own tag nor another mark implies."""
     implied = set() if is_row_mixed else {"typed", "unconfirmed"}
     if own.keys() & {"variant", "shots", "tool"}:
         implied.add("off_protocol")

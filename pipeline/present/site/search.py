@@ -9,23 +9,16 @@ from pipeline.present.words import plural
 
 def write_search(folder: Path, models: list[Record], benchmarks: list[Record]) -> None:
     """Each line is a name, its page, what it is, and the other words that find it."""
-    lines = [
-        [
-            model["model"],
-            model_path(model["model"]),
-            _about(model),
-            f"{model['aliases'] or ''} {model['publisher'] or ''}",
-        ]
-        for model in sorted(models, key=lambda model: -model["n_benchmarks"])
-    ]
+    by_scores = sorted(models, key=lambda model: -model["n_benchmarks"])
     found = [
         [it["name"], benchmark_path(it["benchmark"]), f"benchmark, {plural(it['n_entries'], 'score')}", it["benchmark"]]
         for it in benchmarks
         if it["has_page"]
     ]
-    write_script(folder, "data/search", found + lines)
+    write_script(folder, "data/search", [*found, *map(_model_line, by_scores)])
 
 
-def _about(model: Record) -> str:
+def _model_line(model: Record) -> list[str]:
     scores = model["n_benchmarks"] and plural(model["n_benchmarks"], "benchmark")
-    return ", ".join(filter(None, ["model", scores, model["cheapest_provider"] and "priced"]))
+    about = ", ".join(filter(None, ["model", scores, model["cheapest_provider"] and "priced"]))
+    return [model["model"], model_path(model["model"]), about, f"{model['aliases'] or ''} {model['publisher'] or ''}"]
