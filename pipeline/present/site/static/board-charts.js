@@ -12,12 +12,13 @@ floorboard.drawBoardCharts = (() => {
     chart: new floorboard.Chart(section.querySelector(`#${id} .chart`)),
     note: section.querySelector(`#${id} p`),
   }));
-  const leftOut = (reasons) => {
-    const parts = Object.entries(reasons)
-      .filter(([, n]) => n)
-      .map(([why, n]) => `${plural(n, "row")} ${why}`);
-    return parts.length ? ` Left out: ${parts.join(", ")}.` : "";
-  };
+
+  // How many rows are drawn, a remark on them, and how many are left out for each reason.
+  function noteOn(shown, remark, reasons) {
+    const said = shown.length ? `${plural(shown.length, "row")}.${remark}` : "There is nothing to draw.";
+    const parts = Object.entries(reasons).flatMap(([why, n]) => (n ? [`${plural(n, "row")} ${why}`] : []));
+    return parts.length ? `${said} Left out: ${parts.join(", ")}.` : said;
+  }
 
   function point(row, { measure, leadsFair }, hasBrackets) {
     const { standing: value, margin, name, short, page, colour, shape, bracket } = row;
@@ -50,10 +51,11 @@ floorboard.drawBoardCharts = (() => {
     };
   }
 
-  // The rows of a bracket that none beats with less of x.
+  // The ranked rows of a bracket that none beats with less of x.
   function frontierOf(rows, xOf) {
     const best = new Map();
-    return [...rows]
+    return rows
+      .filter(({ place }) => place)
       .sort((a, b) => xOf(a) - xOf(b) || b.standing - a.standing)
       .filter((row) => {
         const isBetter = row.standing > (best.get(row.bracket) ?? -Infinity);
@@ -73,8 +75,7 @@ floorboard.drawBoardCharts = (() => {
     const unknown = shown.some(({ margin }) => margin === null)
       ? " A dotted line means that the error is unknown."
       : "";
-    const said = shown.length ? `${plural(shown.length, "row")}.${unknown}` : "There is nothing to draw.";
-    intervals.note.textContent = said + leftOut({ "further down": rows.length - shown.length, ...unplaced });
+    intervals.note.textContent = noteOn(shown, unknown, { "further down": rows.length - shown.length, ...unplaced });
     intervals.chart.draw("intervals", { points: shown.map((row, place) => ({ ...pointOf(row), row: place })) });
     return shown;
   }
@@ -84,21 +85,12 @@ floorboard.drawBoardCharts = (() => {
     // A log axis has no 0, so what is free stands a step to the left of the cheapest.
     const free = 10 ** (Math.floor(Math.log10(Math.min(1, ...known.map(({ price }) => price || 1)))) - 1);
     const xOf = (row) => (against === "size" ? row.params : row.price || free);
-    const frontier = frontierOf(
-      known.filter(({ place }) => place),
-      xOf,
-    );
+    const frontier = frontierOf(known, xOf);
     const shown = [...new Set([...frontier, ...[...known].sort((a, b) => !a.place - !b.place)])].slice(0, MOST_DOTS);
     const placed = (own) => own.map((row) => ({ ...pointOf(row), x: xOf(row) }));
     const line = frontier.length > 1 ? ` The line joins the best ranked rows for their ${against}.` : "";
-    const said = shown.length ? `${plural(shown.length, "row")}.${line}` : "There is nothing to draw.";
-    scatter.note.textContent =
-      said +
-      leftOut({
-        [`with no ${against}`]: rows.length - known.length,
-        "further down": known.length - shown.length,
-        ...unplaced,
-      });
+    const leftOut = { [`with no ${against}`]: rows.length - known.length, "further down": known.length - shown.length };
+    scatter.note.textContent = noteOn(shown, line, { ...leftOut, ...unplaced });
     const named = [...new Set([...known.slice(0, 1), ...frontier.toReversed(), ...shown])].slice(0, MOST_NAMES);
     const data = { points: placed(shown).reverse(), frontier: placed(frontier), named: placed(named) };
     scatter.chart.draw(against, data, { free: known.some(({ price }) => price === 0) ? free : -1 });

@@ -1,7 +1,7 @@
 // A board's page: from the form to the rows, and from the rows to the tables, the charts and the downloads.
 "use strict";
 (() => {
-  const { element, fixed, plural } = floorboard;
+  const { element, fixed, paragraph, plural } = floorboard;
   const MOST_COLUMNS = 16;
   const byId = (id) => document.getElementById(id);
   const form = byId("controls");
@@ -45,11 +45,9 @@
 
   function marksOf(row, column) {
     const cell = row.cells.get(column.benchmark);
-    return cell
-      ? [...Object.values(cell.marks), staysRaw(row, column) && "raw", !isCounted(row, column) && "not counted"].filter(
-          Boolean,
-        )
-      : [];
+    if (!cell) return [];
+    const more = [staysRaw(row, column) && "raw", !isCounted(row, column) && "not counted"];
+    return [...Object.values(cell.marks), ...more.filter(Boolean)];
   }
 
   function sortValue(row, key) {
@@ -62,14 +60,7 @@
     const isMatch = floorboard.matcher(given.get("q"));
     const within = (value, low, high, unit = 1) =>
       value === null ? null : (!low || value >= low * unit) && (!high || value <= high * unit);
-    const [architecture, open, sizeMin, sizeMax, min, max] = [
-      "architecture",
-      "open",
-      "size_min",
-      "size_max",
-      "min",
-      "max",
-    ].map((name) => given.get(name));
+    const { architecture, open, size_min: sizeMin, size_max: sizeMax, min, max } = Object.fromEntries(given);
     const ranged = columnsByKey.get(given.get("range"));
     const needed = picked.length ? picked : board.usual.map((name) => columnsByKey.get(`b:${name}`));
     return [
@@ -120,13 +111,10 @@
   }
 
   function newCells(row) {
+    const avg = row.avg === null ? ["–"] : floorboard.withError(row.avg, row.avg_stderr);
     return {
       rank: element("td", { className: "num rank" }, row.place ?? "–"),
-      avg: element(
-        "td",
-        { className: "num standing" },
-        ...(row.avg === null ? ["–"] : floorboard.withError(row.avg, row.avg_stderr)),
-      ),
+      avg: element("td", { className: "num standing" }, ...avg),
       n: element("td", { className: "num" }, row.n_benchmarks || "–"),
     };
   }
@@ -156,11 +144,8 @@
     const focused = document.activeElement;
     let nLeftOut = 0;
     for (const [bracket, table] of tables) {
-      const shown = table.arrange(
-        kept.filter((row) => row.bracket === bracket),
-        given,
-        sortValue,
-      );
+      const own = kept.filter((row) => row.bracket === bracket);
+      const shown = table.arrange(own, given, sortValue);
       const had = columnsOf(shown);
       const asked = [given.get("sort").replace(/^-/, ""), given.get("range")]
         .map((key) => columnsByKey.get(key))
@@ -186,23 +171,16 @@
     const where = tables.size > 1 ? ` in ${bracket}` : "";
     const ranked = kept.filter((row) => row.bracket === bracket && row.place && row.standing !== null);
     const [first, second] = ranked;
-    const card = (className, ...lines) =>
-      element("div", { className }, ...lines.map(([className, ...text]) => element("p", { className }, ...text)));
+    const card = (className, ...paragraphs) => element("div", { className }, ...paragraphs);
     if (!first) {
       const isApart = kept.some((row) => row.bracket === bracket && row.place);
       const why = view.picked.length ? "A rank needs a score that counts on every picked benchmark." : "";
-      return card(
-        "leader vacant",
-        ["kicker", `None of these rows is ranked${isApart ? " with the main group" : ""}${where}`],
-        ["", why],
-      );
+      const kicker = `None of these rows is ranked${isApart ? " with the main group" : ""}${where}`;
+      return card("leader vacant", paragraph("kicker", kicker), paragraph("", why));
     }
     const isEstimate = view.leadsFair && first.n_estimated;
-    const figure = element(
-      "b",
-      { className: isEstimate ? "estimate" : "" },
-      (isEstimate ? "~" : "") + fixed(first.standing, 1),
-    );
+    const standing = fixed(first.standing, 1);
+    const figure = element("b", { className: isEstimate ? "estimate" : "" }, isEstimate ? `~${standing}` : standing);
     const basis = view.picked.length ? `over ${names(view.picked)}` : `at rank ${first.place} of the whole board`;
     let lead = "";
     if (second?.place === first.place) lead = `It ties with ${second.name}.`;
@@ -214,14 +192,12 @@
       " ",
       element("a", { className: `tag ${flag}`, href: `#flag-${flag}` }, flag.replaceAll("_", " ")),
     ]);
+    const kicker = second ? `Leads these ${plural(ranked.length, "ranked row")}` : "The only ranked row of these";
     return card(
       "leader",
-      [
-        "kicker",
-        second ? `Leads these ${plural(ranked.length, "ranked row")}${where}` : `The only ranked row of these${where}`,
-      ],
-      ["who", element("a", { href: floorboard.root + first.page }, first.name), ...tags],
-      ["", `Its ${view.measure} is `, figure, `, ${basis}. ${lead}`],
+      paragraph("kicker", kicker + where),
+      paragraph("who", element("a", { href: floorboard.root + first.page }, first.name), ...tags),
+      paragraph("", `Its ${view.measure} is `, figure, `, ${basis}. ${lead}`),
     );
   }
 
@@ -258,24 +234,13 @@
     const leadsFair = board.leads_fair && !picked.length;
     const measure = leadsFair ? "Fair AVG" : "AVG";
     const rankedOn = picked.length ? `${names(picked)} alone` : measure;
-    const ranking =
-      view?.picked.length === picked.length && picked.every((column) => view.picked.includes(column)) ? view.all : null;
-    const all =
-      ranking ?? (picked.length ? floorboard.rankAgain(rows, picked, board.averaged_over === "categories") : rows);
+    const isPickedAlike = view?.picked.length === picked.length && picked.every((it) => view.picked.includes(it));
+    let all = rows;
+    if (isPickedAlike) all = view.all;
+    else if (picked.length) all = floorboard.rankAgain(rows, picked, board.averaged_over === "categories");
     const scale = given.get("scale") ? "normalised" : "raw";
-    view = {
-      board,
-      all,
-      picked,
-      picks,
-      scale,
-      rankedOn,
-      measure,
-      leadsFair,
-      hasFair: board.has_fair && !picked.length,
-      valueOf,
-      marksOf,
-    };
+    const hasFair = board.has_fair && !picked.length;
+    view = { board, all, picked, picks, scale, rankedOn, measure, leadsFair, hasFair, valueOf, marksOf };
     const filters = tests(given, picked, picks);
     const { kept, said } = floorboard.sift(all, filters);
     view.said = byId("count").textContent = said;
@@ -310,11 +275,8 @@
     button.onclick = () => {
       const kept = [...tables.values()].flatMap((table) => table.rows);
       const columns = view.picked.length ? view.picked : columnsOf(kept);
-      floorboard.download(
-        button.dataset.download,
-        { ...view, rows: kept, columns },
-        decodeURIComponent(button.dataset.formulaStarts ?? ""),
-      );
+      const { download: format, formulaStarts = "" } = button.dataset;
+      floorboard.download(format, { ...view, rows: kept, columns }, decodeURIComponent(formulaStarts));
     };
   }
 })();

@@ -1,15 +1,12 @@
 // The comparison's page: a verdict on the first model against each other one, and their scores side by side.
 "use strict";
 (() => {
-  const { element, fixed, shellWord, withError } = floorboard;
+  const { element, fixed, paragraph, shellWord, some, withError } = floorboard;
   const form = document.getElementById("controls");
   const set = floorboard.follow(form, draw);
   const picks = () => [...new Set(form.elements.pick.value.split(",").filter((id) => /^[0-9a-f]{16}$/.test(id)))];
-  floorboard.finder(
-    document.getElementById("add"),
-    () => floorboard.load("data/entries"),
-    (id) => set({ pick: [...picks(), id].join(",") }),
-  );
+  const setPicks = (ids) => set({ pick: ids.join(",") });
+  floorboard.finder(document.getElementById("add"), "data/entries", (id) => setPicks([...picks(), id]));
 
   const small = (...text) => element("small", {}, ...text);
   const number = (...children) => element("td", { className: "num" }, ...children);
@@ -18,12 +15,7 @@
     Object.entries(marks).flatMap(([code, text]) => [element("span", { className: `tag ${code}` }, text), " "]);
 
   function heading({ id, name, page }) {
-    const onclick = () =>
-      set({
-        pick: picks()
-          .filter((other) => other !== id)
-          .join(","),
-      });
+    const onclick = () => setPicks(picks().filter((other) => other !== id));
     const remove = element("button", { type: "button", className: "plain", ariaLabel: `Remove ${name}`, onclick }, "✕");
     return element("th", { scope: "col", className: "num" }, element("a", { href: page }, name), remove);
   }
@@ -33,7 +25,7 @@
   const isClear = (row) => row.isSignificant && !row.changes.length && !row.pairs.some(isDoubtful);
 
   // What the verdict leaves unsaid.
-  function caveats({ rows, some }) {
+  function caveats({ rows }) {
     const main = rows.find(({ isAverage }) => isAverage) ?? (rows.length === 1 ? rows[0] : null);
     const named = (pairs) => some([...new Set(pairs.map(({ b }) => b.name))]);
     const doubtful = rows.flatMap(({ pairs }) => pairs).filter(isDoubtful);
@@ -58,20 +50,16 @@
       ? "were scored on different items"
       : "share no benchmark from the same kind of source";
     const paired = [
-      `Both have samples of ${found.some(pairable)}, so `,
+      `Both have samples of ${some(pairable)}, so `,
       element("code", {}, command),
       " can pair their items. That test is sharper, and its verdict may differ.",
     ];
     return element(
       "div",
       { className: found.verdict ? "leader" : "leader vacant" },
-      element(
-        "p",
-        { className: "verdict" },
-        found.verdict ?? `${first.name} and ${second.name} ${why}, so there is no verdict.`,
-      ),
-      ...caveats(found).map((text) => element("p", { className: "why" }, text)),
-      pairable.length > 0 && element("p", { className: "note" }, ...paired),
+      paragraph("verdict", found.verdict ?? `${first.name} and ${second.name} ${why}, so there is no verdict.`),
+      ...caveats(found).map((text) => paragraph("why", text)),
+      pairable.length > 0 && paragraph("note", ...paired),
     );
   }
 
@@ -88,11 +76,15 @@
     return element("td", { className: "num gap" }, `${gap > 0 ? "+" : ""}${fixed(gap)}`, small(test), unlike);
   }
 
+  function figureCell(value, error, isBest, ...more) {
+    const [figure, margin] = withError(value, error);
+    return number(element(isBest ? "b" : "span", {}, figure), margin, ...more);
+  }
+
   function scoreCell(score, isBest) {
     if (!score) return element("td", { className: "num none" }, "–");
     const protocol = [!score.marks.shots && score.protocol.shots, score.metric].filter(Boolean).join(", ");
-    const [value, error] = withError(score.score, score.stderr);
-    return number(element(isBest ? "b" : "span", {}, value), error, small(protocol, " ", ...tags(score.marks)));
+    return figureCell(score.score, score.stderr, isBest, small(protocol, " ", ...tags(score.marks)));
   }
 
   // With two models, each shows the score that was set against the other's. `against` compares any two.
@@ -128,33 +120,20 @@
     return models.slice(1).flatMap((other, n) => {
       const row = against(models[0], other).rows.find(({ isAverage }) => isAverage);
       if (!row) return [];
-      const cell = (side) => {
-        const [value, error] = withError([row.a, row.b][side], row.errors[side]);
-        return number(element(isClear(row) && row.lead > 0 === !side ? "b" : "span", {}, value), error);
-      };
+      const cell = (side) => figureCell([row.a, row.b][side], row.errors[side], isClear(row) && row.lead > 0 === !side);
       const cells = models.map((_, place) => (place === 0 ? cell(0) : place === n + 1 ? cell(1) : number()));
-      const title = [
-        `Average of ${row.pairs.length} shared benchmarks`,
-        small(
-          against(models[0], other).some(
-            row.pairs.map(({ b }) => b.name),
-            8,
-          ),
-        ),
-      ];
+      const names = row.pairs.map(({ b }) => b.name);
+      const title = [`Average of ${names.length} shared benchmarks`, small(some(names, 8))];
       return [line(title, models.length === 2 ? [...cells, gapCell(row)] : cells)];
     });
   }
 
   function factLines(models, part, title, cell) {
     const names = new Set(models.flatMap((model) => Object.keys(model[part]).filter((name) => model[part][name])));
-    const gap = () => (models.length === 2 ? [element("td", { className: "gap" })] : []);
-    return [...names].map((name) =>
-      line(title(name), [
-        ...models.map((model) => number(...(model[part][name] ? cell(model[part][name]) : ["–"]))),
-        ...gap(),
-      ]),
-    );
+    return [...names].map((name) => {
+      const cells = models.map((model) => number(...(model[part][name] ? cell(model[part][name]) : ["–"])));
+      return line(title(name), models.length === 2 ? [...cells, element("td", { className: "gap" })] : cells);
+    });
   }
 
   const standing = ([avg, error, n, rank]) => [
@@ -179,11 +158,7 @@
     const known = new Map();
     const against = (a, b) =>
       known.get(a.id + b.id) ?? known.set(a.id + b.id, floorboard.compare(a, b, files[0].tools)).get(a.id + b.id);
-    const hint = element(
-      "p",
-      { className: "empty" },
-      `Add ${models.length ? "another model" : "two models, or pick them on a board"}.`,
-    );
+    const hint = paragraph("empty", `Add ${models.length ? "another model" : "two models, or pick them on a board"}.`);
     const verdicts = models
       .slice(1)
       .map((other) => verdict(models[0], other, against(models[0], other), board, board === boards[0]));
@@ -193,14 +168,11 @@
     const gapHeading =
       models.length === 2 &&
       element("th", { scope: "col", className: "num gap" }, "First minus second", small("with its 95% interval"));
+    const headings = [element("th", { scope: "col" }, "Benchmark"), ...models.map(heading), gapHeading];
     const table = document.querySelector(".comparison");
     table.style.setProperty("--models", models.length);
     table.replaceChildren(
-      element(
-        "thead",
-        {},
-        element("tr", {}, element("th", { scope: "col" }, "Benchmark"), ...models.map(heading), gapHeading),
-      ),
+      element("thead", {}, element("tr", {}, ...headings)),
       element(
         "tbody",
         {},

@@ -16,11 +16,8 @@
 
   function tokens(given, name) {
     const count = given.get(name).trim() ? floorboard.count(given.get(name)) : 0;
-    form.elements[name].ariaInvalid = String(count === null);
-    document.getElementById(`${name}-read`).textContent =
-      count === null
-        ? "That can't be read. Write a whole number, such as 250000, 500K or 2M."
-        : floorboard.plural(count, "token");
+    const fault = "That can't be read. Write a whole number, such as 250000, 500K or 2M.";
+    floorboard.sayRead(form.elements[name], count !== null, count === null ? fault : floorboard.plural(count, "token"));
     return count;
   }
 
@@ -30,18 +27,11 @@
     const { kept, said } = floorboard.sift(rows, [
       ["", ({ tr, text }) => isMatch(text) && (!model || tr.dataset.model === model)],
     ]);
-    for (const row of kept) {
-      row.cost =
-        input === null || output === null
-          ? null
-          : (input * row.tr.dataset.input + output * row.tr.dataset.output) / 1e6;
-    }
-    const valueOf = (row, key) => (key === "1" ? row.cost : floorboard.cellValue(row, key));
-    const shown = table.arrange(
-      kept.sort((a, b) => a.cost - b.cost),
-      given,
-      valueOf,
-    );
+    const isRead = input !== null && output !== null;
+    for (const row of kept)
+      row.cost = isRead ? (input * row.tr.dataset.input + output * row.tr.dataset.output) / 1e6 : null;
+    kept.sort((a, b) => a.cost - b.cost);
+    const shown = table.arrange(kept, given, (row, key) => (key === "1" ? row.cost : floorboard.cellValue(row, key)));
     for (const { tr, cost } of shown) tr.cells[1].textContent = cost === null ? "–" : dollars(cost);
     table.show(shown.map(({ tr }) => tr));
     Object.assign(everyModel, {

@@ -65,28 +65,20 @@ floorboard.download = (format, view, formulaStarts) => {
         : n_estimated
           ? `~${fixed(fair_avg, 1)} (${fixed(fair_low, 0)} to ${fixed(fair_high, 0)}${avg_stderr === null ? " ± ?" : ""})`
           : fixed(fair_avg, 1);
-    const header = [
-      "Bracket",
-      "Rank",
-      "Model",
-      ...(view.hasFair ? ["Fair AVG"] : []),
-      "AVG",
-      "Counted",
-      "Size",
-      ...columns.map(title),
-      "Notes",
+    const score = (column) => (row) => number(...view.valueOf(row, column)) + aside(marksOf(row, column));
+    const fields = [
+      ["Bracket", (row) => row.bracket],
+      ["Rank", rank],
+      ["Model", (row) => row.name],
+      ...(view.hasFair ? [["Fair AVG", fair]] : []),
+      ["AVG", (row) => number(row.avg, row.avg_stderr)],
+      ["Counted", (row) => `${row.n_benchmarks}`],
+      ["Size", (row) => row.size ?? "–"],
+      ...columns.map((column) => [title(column), score(column)]),
+      ["Notes", notes],
     ];
-    const lines = rows.map((row) => [
-      row.bracket,
-      rank(row),
-      row.name,
-      ...(view.hasFair ? [fair(row)] : []),
-      number(row.avg, row.avg_stderr),
-      `${row.n_benchmarks}`,
-      row.size ?? "–",
-      ...columns.map((column) => number(...view.valueOf(row, column)) + aside(marksOf(row, column))),
-      notes(row),
-    ]);
+    const header = fields.map(([name]) => name);
+    const lines = rows.map((row) => fields.map(([, cell]) => cell(row)));
     const [first, ...rest] = [header, ...lines].map((line) => `| ${line.map(text).join(" | ")} |`);
     const caption = `${board.title}: ${said} Ranked on ${view.rankedOn}. Scores are ${scale}. ± is one standard error, and ~ marks an estimate.`;
     return [first, `|${" --- |".repeat(header.length)}`, ...rest, "", text([caption, ...board.notes].join(" "))];

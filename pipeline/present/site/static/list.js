@@ -8,6 +8,7 @@
     rows: floorboard.listed(table),
     table: new floorboard.LongTable(table, set),
   }));
+  const all = lists.flatMap(({ rows }) => rows);
 
   function test({ name, value, type, dataset }) {
     const passes = type === "number" ? (own) => Number(own) <= Number(value) : (own) => own.split("|").includes(value);
@@ -17,21 +18,11 @@
   function draw(given) {
     const isMatch = floorboard.matcher(given.get("q"));
     const filters = [...form.querySelectorAll("[data-what]")].filter((field) => field.value);
-    const { kept, said } = floorboard.sift(
-      lists.flatMap(({ rows }) => rows),
-      [["", ({ text }) => isMatch(text)], ...filters.map(test)],
-    );
+    const { kept, said } = floorboard.sift(all, [["", ({ text }) => isMatch(text)], ...filters.map(test)]);
     const wanted = new Set(kept);
     for (const { rows, table } of lists) {
-      table.show(
-        table
-          .arrange(
-            rows.filter((row) => wanted.has(row)),
-            given,
-            floorboard.cellValue,
-          )
-          .map(({ tr }) => tr),
-      );
+      const own = rows.filter((row) => wanted.has(row));
+      table.show(table.arrange(own, given, floorboard.cellValue).map(({ tr }) => tr));
     }
     document.getElementById("count").textContent = said;
   }

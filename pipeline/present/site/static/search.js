@@ -1,10 +1,11 @@
 // A field that offers matches as you type: the site's search, and the comparison's choice of model.
 "use strict";
 
-// `lines` gives [name, value, description, other words] for all that can be found.
-floorboard.finder = (input, lines, choose) => {
+// The data file `source` has [name, value, description, other words] for all that can be found.
+floorboard.finder = (input, source, choose) => {
   const { element } = floorboard;
   const MOST = 10;
+  const lines = () => floorboard.load(source);
   const list = element("ul", { id: `${input.id}-matches`, role: "listbox", ariaLabel: "Matches", hidden: true });
   const status = element("span", { className: "visually-hidden", role: "status" });
   let [matches, active] = [[], 0];
@@ -41,16 +42,10 @@ floorboard.finder = (input, lines, choose) => {
         line[2] && element("small", {}, line[2]),
       ),
     );
-    const rest =
-      found.length > MOST
-        ? `${found.length - MOST} more. Type more of the name.`
-        : found.length
-          ? ""
-          : "Nothing matches.";
-    list.replaceChildren(
-      ...items,
-      ...(rest ? [element("li", { role: "option", ariaDisabled: "true", className: "note" }, rest)] : []),
-    );
+    const note = (text) => element("li", { role: "option", ariaDisabled: "true", className: "note" }, text);
+    if (found.length > MOST) items.push(note(`${found.length - MOST} more. Type more of the name.`));
+    if (!found.length) items.push(note("Nothing matches."));
+    list.replaceChildren(...items);
     status.textContent = typed && `${found.length} found`;
     show(Boolean(typed));
   }
@@ -74,10 +69,6 @@ floorboard.finder = (input, lines, choose) => {
 
 // The page's header calls this, so that the search works while a long page is still loading.
 floorboard.startSearch = (input) => {
-  floorboard.finder(
-    input,
-    () => floorboard.load("data/search"),
-    (page) => (location.href = floorboard.root + page),
-  );
+  floorboard.finder(input, "data/search", (page) => (location.href = floorboard.root + page));
   input.disabled = false;
 };

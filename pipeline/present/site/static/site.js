@@ -46,11 +46,8 @@ const floorboard = {
     form.addEventListener("submit", (event) => event.preventDefault());
     form.addEventListener("reset", (event) => {
       event.preventDefault();
-      fill(
-        new URLSearchParams(
-          fields.filter(({ dataset }) => "outlastsReset" in dataset).map(({ name, value }) => [name, value]),
-        ),
-      );
+      const kept = fields.filter(({ dataset }) => "outlastsReset" in dataset);
+      fill(new URLSearchParams(kept.map(({ name, value }) => [name, value])));
       save(true);
     });
     addEventListener("popstate", load);
@@ -84,6 +81,14 @@ const floorboard = {
     return made;
   },
 
+  paragraph: (className, ...children) => floorboard.element("p", { className }, ...children),
+
+  // Marks a field as readable or not, and says under it what was read or what is wrong.
+  sayRead(field, isGood, text) {
+    field.ariaInvalid = String(!isGood);
+    document.getElementById(`${field.name}-read`).textContent = text;
+  },
+
   // Rounds the number as it reads to 15 digits, half up, as the pages and the command line do.
   formats: [0, 1, 2, 3].map(
     (n) =>
@@ -96,6 +101,8 @@ const floorboard = {
   ),
   fixed: (value, digits = 2) =>
     Math.abs(value) < 1e9 ? floorboard.formats[digits].format(value.toPrecision(15)) : value.toExponential(digits),
+  some: (names, most = 4) =>
+    names.length <= most + 1 ? names.join(", ") : `${names.slice(0, most).join(", ")} and ${names.length - most} more`,
   plural: (count, word) => `${count.toLocaleString("en-US")} ${word}${count === 1 ? "" : "s"}`,
   withError: (value, error) => [
     floorboard.fixed(value),
@@ -123,9 +130,8 @@ const floorboard = {
       .toLowerCase()
       .match(/^([^]*?)\s*(?:([kmbgt])(?:n|illion|rillion)?)?$/);
     const size = { k: 1e3, m: 1e6, b: 1e9, g: 1e9, t: 1e12 }[unit] ?? 1;
-    const isGrouped = (unit ? /^[1-9]\d{0,2}([\s_'])\d{3}(\1\d{3})*$/ : /^[1-9]\d{0,2}([\s_',.])\d{3}(\1\d{3})*$/).test(
-      digits,
-    );
+    const separator = digits.match(/^[1-9]\d{0,2}([\s_',.])\d{3}(\1\d{3})*$/)?.[1];
+    const isGrouped = separator && !(unit && ",.".includes(separator)); // 1.500B is one and a half
     const plain = isGrouped ? digits.replace(/\D/g, "") : unit ? digits.replace(/,(\d{1,2})$/, ".$1") : digits;
     const value = /^(\d+\.?\d*|\.\d+)(e\+?\d+)?$/.test(plain) ? plain * size : NaN;
     return value < 2 ** 53 && Math.abs(value - Math.round(value)) < 1e-3 ? Math.round(value) : null;

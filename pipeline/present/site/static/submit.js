@@ -1,7 +1,7 @@
 // Writes the commands for the model in the form.
 "use strict";
 (() => {
-  const { element, shellWord } = floorboard;
+  const { element, sayRead, shellWord } = floorboard;
   const form = document.getElementById("controls");
   const targets = JSON.parse(document.getElementById("targets").textContent);
   const block = document.querySelector("#record .command");
@@ -33,12 +33,6 @@
     return element("span", { className: "why" }, `“${target.title}” takes no ${architecture}.${instead}`);
   }
 
-  function isRead(name, isGood, usual, fault) {
-    form.elements[name].ariaInvalid = String(!isGood);
-    document.getElementById(`${name}-read`).textContent = isGood ? usual : fault;
-    return isGood;
-  }
-
   floorboard.follow(form, (given) => {
     const target = targets.find(({ board }) => board === given.get("board")) ?? targets[0];
     const model = given
@@ -48,28 +42,17 @@
       .replace(/\/(tree\/main\/?)?$/, "");
     const [architecture, size] = [given.get("architecture"), given.get("params").trim()];
     const params = floorboard.count(size);
-    const hasModel = isRead(
-      "model",
-      !/[\s,=]/.test(model),
-      "Its id on Hugging Face",
-      "An id has no space, comma or equals sign.",
-    );
+    const [hasModel, hasSize] = [!/[\s,=]/.test(model), !size || params >= 1000];
+    const modelRead = hasModel ? "Its id on Hugging Face" : "An id has no space, comma or equals sign.";
     const sizeRead = params ? floorboard.plural(params, "parameter") : "Optional";
-    const hasSize = isRead(
-      "params",
-      !size || params >= 1000,
-      sizeRead,
-      "Write it with its unit, such as 370M or 1.5B.",
-    );
+    sayRead(form.elements.model, hasModel, modelRead);
+    sayRead(form.elements.params, hasSize, hasSize ? sizeRead : "Write it with its unit, such as 370M or 1.5B.");
     const isReady = Boolean(model && hasModel && hasSize && architecture && bracketOf(target, architecture));
     const options = `--architecture ${architecture || "ARCHITECTURE"}${size ? ` --params ${hasSize ? params : "SIZE"}` : ""}`;
     const pretrained = shellWord(`pretrained=${(hasModel && model) || "MODEL_ID"}`);
-    const commands = target.commands.map((command) => command.replace("pretrained=MODEL_ID", () => pretrained));
-    show(
-      "record",
-      commands.map((command) => `floorboard record ${options} -- ${command}`),
-      isReady,
-    );
+    const runs = target.commands.map((command) => command.replace("pretrained=MODEL_ID", () => pretrained));
+    const commands = runs.map((run) => `floorboard record ${options} -- ${run}`);
+    show("record", commands, isReady);
     const board = target.is_default ? "" : `--board ${target.board} `;
     show("check", [`floorboard check ${board}raw/runs/${model ? folder(model) : "YOUR_FOLDER"}`], isReady);
     const said = architecture

@@ -4,13 +4,11 @@
 
 // `first` and `second` have a name, and their rows of site_compared.sql as `scores`.
 floorboard.compare = (first, second, tools) => {
-  const { fixed, LEVEL } = floorboard;
+  const { fixed, some, LEVEL } = floorboard;
   const sum = (values) => values.reduce((total, value) => total + value, 0);
   const isKnown = (value) => value !== null && value !== undefined;
   const differ = (a, b) => isKnown(a) && isKnown(b) && a !== b;
   const unique = (values) => [...new Set(values)];
-  const some = (names, most = 4) =>
-    names.length <= most + 1 ? names.join(", ") : `${names.slice(0, most).join(", ")} and ${names.length - most} more`;
   const preferring = (pairs, isBetter) => (pairs.filter(isBetter).length >= 2 ? pairs.filter(isBetter) : pairs);
 
   // By Simpson's rule, on the scale of the tail's own height, so that a tiny p keeps its digits.
@@ -90,16 +88,16 @@ floorboard.compare = (first, second, tools) => {
   // `weights` carry each pair's scores, by `key`, and `slopes` their errors, into the row.
   function rowOf(benchmark, pairs, key, weights, slopes) {
     const side = (name) => sum(pairs.map((pair, n) => weights[n] * pair[name][key]));
-    const isTested = pairs.every(({ a, b }) => isKnown(a.stderr) && isKnown(b.stderr));
     const error = (name) =>
       pairs.every((pair) => isKnown(pair[name].stderr))
         ? Math.hypot(...pairs.map((pair, n) => slopes[n] * pair[name].stderr))
         : null;
-    const [a, b, stderr] = [side("a"), side("b"), isTested ? Math.hypot(error("a"), error("b")) : null];
-    const p = isTested ? pValue(a - b, stderr) : null;
+    const [a, b, errors] = [side("a"), side("b"), [error("a"), error("b")]];
+    const stderr = errors.includes(null) ? null : Math.hypot(...errors);
+    const p = stderr === null ? null : pValue(a - b, stderr);
     const changes = unique(pairs.flatMap(({ protocol, versions }) => [...protocol, ...versions]));
     const lead = (a - b) * (pairs[0].b.lower_is_better ? -1 : 1);
-    return { benchmark, pairs, a, b, errors: [error("a"), error("b")], stderr, p, adjusted: p, changes, lead };
+    return { benchmark, pairs, a, b, errors, stderr, p, adjusted: p, changes, lead };
   }
 
   function average(usable) {
@@ -109,16 +107,8 @@ floorboard.compare = (first, second, tools) => {
     if (pairs.length < 2) return null;
     const parts = pairs.map(({ b }) => b.part);
     const weights = parts.map((part) => 1 / (unique(parts).length * parts.filter((other) => other === part).length));
-    return {
-      ...rowOf(
-        "avg",
-        pairs,
-        "normalized",
-        weights,
-        pairs.map(({ b }, n) => weights[n] * b.slope),
-      ),
-      isAverage: true,
-    };
+    const slopes = pairs.map(({ b }, n) => weights[n] * b.slope);
+    return { ...rowOf("avg", pairs, "normalized", weights, slopes), isAverage: true };
   }
 
   const isSignificant = (row) => row.adjusted !== null && row.adjusted < LEVEL;
@@ -155,13 +145,10 @@ floorboard.compare = (first, second, tools) => {
     if (!clear.length)
       return `${first.name} and ${second.name} can't be told apart on ${some(rows.map(({ benchmark }) => benchmark))}.`;
     const changes = unique(clear.flatMap((row) => row.changes));
-    const wins = sides.map(([name, sign]) => [
-      name,
-      clear.filter(({ lead }) => sign * lead > 0).map(({ benchmark }) => benchmark),
-    ]);
-    const parts = wins
-      .filter(([, won]) => won.length)
-      .map(([name, won]) => `${name} ${changes.length ? "leads" : "is better"} on ${some(won)}`);
+    const parts = sides.flatMap(([name, sign]) => {
+      const won = clear.filter(({ lead }) => sign * lead > 0).map(({ benchmark }) => benchmark);
+      return won.length ? [`${name} ${changes.length ? "leads" : "is better"} on ${some(won)}`] : [];
+    });
     const doubt = changes.length
       ? ` They were not measured alike (${some(changes, 2)}), so a gap may come from that.`
       : "";
@@ -189,12 +176,13 @@ floorboard.compare = (first, second, tools) => {
   }
 
   const pairs = mostAlike();
-  const rows = pairs.filter(({ isUsable }) => isUsable).map((pair) => rowOf(pair.benchmark, [pair], "score", [1], [1]));
+  const usable = pairs.filter(({ isUsable }) => isUsable);
+  const rows = usable.map((pair) => rowOf(pair.benchmark, [pair], "score", [1], [1]));
   const tested = rows.filter(({ p }) => p !== null).sort((a, b) => a.p - b.p);
-  tested.forEach(
-    (row, n) => (row.adjusted = Math.max(tested[n - 1]?.adjusted ?? 0, Math.min(1, (tested.length - n) * row.p))),
-  ); // Holm
-  rows.push(...[average(pairs.filter(({ isUsable }) => isUsable))].filter(Boolean));
+  let holm = 0;
+  for (const [n, row] of tested.entries())
+    row.adjusted = holm = Math.max(holm, Math.min(1, (tested.length - n) * row.p));
+  rows.push(...[average(usable)].filter(Boolean));
   for (const row of rows) row.isSignificant = isSignificant(row);
-  return { pairs, rows, verdict: rows.length ? conclusion(rows) : null, some };
+  return { pairs, rows, verdict: rows.length ? conclusion(rows) : null };
 };
