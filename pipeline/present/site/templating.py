@@ -61,4 +61,5 @@ def environment(marts: Marts, repository: str | None) -> jinja2.Environment:
         **{it.__name__: it for it in (model_path, benchmark_path, web_link, script_data, marks, in_brief)},
         **{it.__name__: it for it in (plural, p_text, span_text)},
     )
+    templates.globals["parts"] = templates.get_template("parts.html").module
     return templates
