@@ -78,9 +78,8 @@ def wide_table(board: Board, layout: Layout) -> duckdb.DuckDBPyRelation:
         return wide
     chosen = columns_named(layout.columns, [*wide.columns, "display_name"], board) or wide.columns
     if not {"model", "display_name", "entry_id"} & set(chosen):
-        chosen = (
-            ["model", "checkpoint", *chosen] if any(row["checkpoint"] for row in board.rows) else ["model", *chosen]
-        )
+        has_checkpoints = any(row["checkpoint"] for row in board.rows)
+        chosen = ["model", "checkpoint", *chosen] if has_checkpoints else ["model", *chosen]
     scores, selected = column_names([benchmark["benchmark"] for benchmark in board.benchmarks]), []
     for column in dict.fromkeys(chosen):
         name = identifier(column)
