@@ -29,6 +29,11 @@ class Kept:
     normalized_recovery: float | None
     is_average: bool = False
 
+    @property
+    def is_redundant(self) -> bool:
+        """An average of one benchmark only repeats that benchmark's row."""
+        return self.is_average and len(self.pairs) == 1
+
 
 @dataclass
 class Recovery:

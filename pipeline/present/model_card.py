@@ -19,7 +19,7 @@ def model_card(found: Recovery, display_names: Mapping[str, str], digits: int, c
     lines: dict[tuple[bool, str, str], dict[int, Kept]] = {}
     for number, rows in enumerate(entries):
         for kept in rows:
-            if not kept.is_average or len(kept.pairs) > 1:
+            if not kept.is_redundant:
                 lines.setdefault((kept.is_average, _title(kept), fixed(kept.difference.b, digits)), {})[number] = kept
     baseline, *names = labels([found.baseline, *(rows[0].entry for rows in entries)], display_names, _LONGEST_NAME)
     table = Table(["Benchmark", baseline, *(text for name in names for text in (name, "Recovery (%)"))], cells := [])
@@ -31,7 +31,7 @@ def model_card(found: Recovery, display_names: Mapping[str, str], digits: int, c
             table.marks |= {(place, column + i): mark for i, mark in enumerate(marks_of(kept, is_all_cut)) if mark}
     table = _turned(table) if len(entries) > _MOST_ACROSS else table
     notes = ["Recovery is the score as a percentage of the baseline's.", *mark_notes(table, found)]
-    averages = [kept.pairs for kept in found.rows if kept.is_average and len(kept.pairs) > 1]
+    averages = [kept.pairs for kept in found.rows if kept.is_average and not kept.is_redundant]
     if len(suites := {", ".join(pair.b["name"] for pair in pairs) for pairs in averages}) == 1:
         notes.append(f"The average is the mean of {suites.pop()}.")
     table.notes = [" ".join(notes), *left_out(found)]

@@ -73,7 +73,7 @@ def for_programs(found: Recovery) -> Table:
 def _block(rows: list[Kept]) -> Table:
     cells, single = [], [kept.pairs[0] for kept in rows if not kept.is_average]
     for kept in rows:
-        if kept.is_average and len(kept.pairs) == 1:
+        if kept.is_redundant:
             continue
         lost, gained = flips(kept.pairs)
         name = f"avg of {len(kept.pairs)}" if kept.is_average else label(kept.pairs[0].b)

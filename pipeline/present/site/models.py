@@ -122,7 +122,7 @@ def _recoveries(marts: Marts, models: list[Record]) -> dict[str, Record]:
 def _recovery_points(rows: list[Kept]) -> list[Record]:
     points = []
     for kept in rows:
-        if kept.recovery is not None and not (kept.is_average and len(kept.pairs) == 1):
+        if kept.recovery is not None and not kept.is_redundant:
             low, high = kept.interval or (None, None)
             name = "Average" if kept.is_average else label(kept.pairs[0].b, kept.pairs[0].b["name"])
             figures = f"{fixed(kept.recovery, 1)}%"
