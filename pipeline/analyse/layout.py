@@ -78,7 +78,8 @@ def wide_table(board: Board, layout: Layout) -> duckdb.DuckDBPyRelation:
         return wide
     chosen = columns_named(layout.columns, [*wide.columns, "display_name"], board) or wide.columns
     if not {"model", "display_name", "entry_id"} & set(chosen):
-        chosen = ["model", *["checkpoint"] * any(row["checkpoint"] for row in board.rows), *chosen]
+        has_checkpoints = any(row["checkpoint"] for row in board.rows)
+        chosen = ["model", "checkpoint", *chosen] if has_checkpoints else ["model", *chosen]
     scores, selected = column_names([benchmark["benchmark"] for benchmark in board.benchmarks]), []
     for column in dict.fromkeys(chosen):
         name = identifier(column)
@@ -98,9 +99,8 @@ def wide_table(board: Board, layout: Layout) -> duckdb.DuckDBPyRelation:
         inner join unnest(?::varchar[]) with ordinality as listed(entry_id, place) using (entry_id)
         order by listed.place
     """
-    in_order = (
-        [row["entry_id"] for row in board.rows]
-        if layout.sort
-        else [own for (own,) in wide.project("entry_id").fetchall()]
-    )
+    if layout.sort:
+        in_order = [row["entry_id"] for row in board.rows]
+    else:
+        in_order = [own for (own,) in wide.project("entry_id").fetchall()]
     return board.marts.connection.sql(select, params=[in_order])

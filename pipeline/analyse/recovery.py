@@ -29,6 +29,11 @@ class Kept:
     normalized_recovery: float | None
     is_average: bool = False
 
+    @property
+    def is_redundant(self) -> bool:
+        """An average of one benchmark only repeats that benchmark's row."""
+        return self.is_average and len(self.pairs) == 1
+
 
 @dataclass
 class Recovery:
@@ -39,8 +44,12 @@ class Recovery:
     lost: list[tuple[Record, Pair, str]]  # each with a file that may be a later run, and gives no score
 
     @cached_property
+    def pairs(self) -> list[Pair]:
+        return [pair for kept in self.rows for pair in kept.pairs]
+
+    @cached_property
     def is_all_cut(self) -> bool:
-        return not any(pair.is_complete for kept in self.rows for pair in kept.pairs)
+        return not any(pair.is_complete for pair in self.pairs)
 
     def by_entry(self) -> list[list[Kept]]:
         """Each entry's rows, of which its average is the last."""

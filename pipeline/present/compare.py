@@ -5,14 +5,14 @@ from pipeline.analyse.table import Record, Table
 from pipeline.core.names import entry_name
 from pipeline.present.formats import fixed, p_text, span_text
 from pipeline.present.pairs import changes_of, grouped_remarks, n_paired, remark
-from pipeline.present.words import label, some
+from pipeline.present.words import label, some, where_true
 
 
 def _test(row: Row) -> str:
     if row.difference.is_exact:
         return "exact McNemar"
-    n_paired = sum(pair.is_paired for pair in row.pairs)
-    return "paired z" if n_paired == len(row.pairs) else "partly paired z" if n_paired else "unpaired z"
+    is_paired = [pair.is_paired for pair in row.pairs]
+    return "paired z" if all(is_paired) else "partly paired z" if any(is_paired) else "unpaired z"
 
 
 def _average_note(row: Row) -> str:
@@ -56,13 +56,16 @@ def for_readers(comparison: Comparison) -> Table:
     for place, row in enumerate(comparison.rows):
         found, name = row.difference, "avg" if row.is_average else label(row.pairs[0].b)
         rows.append([name, found.a, found.b, found.a - found.b, span_text(found.interval()), p_text(row.p_adjusted)])
-        table.marks |= {(place, 0): " †"} if changes_of(row.pairs) else {}
+        if changes_of(row.pairs):
+            table.marks[place, 0] = " †"
     paired = [pair.benchmark for pair in pairs if pair.is_paired]
-    meanings = ["A is {} and B is {}.".format(*_names(comparison)), "Holm p: corrected across the benchmarks."]
     why = "as a mean over seeds has no items" if any(p.has_seed_mean for p in pairs) else "for want of samples logs"
-    meanings += [f"Paired on the items of {some(paired)}." if paired else f"Unpaired, {why}."]
-    meanings += ["↓: lower is better."] * any(row.lower_is_better for row in comparison.rows)
-    meanings += ["†: not measured alike."] * bool(table.marks)
+    meanings = [
+        "A is {} and B is {}. Holm p: corrected across the benchmarks.".format(*_names(comparison)),
+        f"Paired on the items of {some(paired)}." if paired else f"Unpaired, {why}.",
+    ]
+    has_arrow = any(row.lower_is_better for row in comparison.rows)
+    meanings += where_true({"↓: lower is better.": has_arrow, "†: not measured alike.": table.marks})
     table.notes = [" ".join(meanings), *grouped_remarks([*pairs, *comparison.unusable])]
     if (last := comparison.rows[-1]).is_average:
         left_out = [pair.benchmark for pair in pairs if pair.can_count and pair not in last.pairs]
@@ -83,14 +86,14 @@ def conclusion(comparison: Comparison) -> str:
         names = f"{comparison.shots[0]}-shot", f"{comparison.shots[1]}-shot"
     main = [rows[-1]] if rows[-1].is_average or len(rows) == 1 else [row for row in rows if row.p_adjusted is not None]
     sentences = [_on_one(main[0], *names)] if len(main) == 1 else [_on_several(main, *names)] if main else []
-    others = [row for row in rows if _adds_to(main, row)]
+    others = [row for row in rows if _is_worth_adding(main, row)]
     for sign, name in zip((1, -1), names, strict=True):
         if won := [_scores(row) for row in others if sign * row.lead > 0]:
             sentences.append(f"{name} is ahead on {some(won, 3)}.")
     return " ".join(sentences) or "{} and {} have the same scores.".format(*names)
 
 
-def _adds_to(main: list[Row], row: Row) -> bool:
+def _is_worth_adding(main: list[Row], row: Row) -> bool:
     """An average says nothing of a perplexity, and may hide a benchmark that differs clearly."""
     if row in main or row.pairs[0].b["is_subtask"]:
         return False
@@ -105,7 +108,7 @@ def _better_first(row: Row) -> str:
 
 
 def _scores(row: Row) -> str:
-    doubt = ", not measured alike" * bool(changes_of(row.pairs))
+    doubt = ", not measured alike" if changes_of(row.pairs) else ""
     return f"{row.benchmark} ({_better_first(row)}{doubt})"
 
 
@@ -139,5 +142,5 @@ def _on_several(rows: list[Row], first: str, second: str) -> str:
     verb = "leads" if changes else "is better"
     parts = " and ".join(f"{name} {verb} on {some(names)}" for name, names in wins.items() if names)
     doubt = f" They were not measured alike ({some(changes, 2)}), so a gap may come from that." if changes else ""
-    rest = "; the rest may be noise" * (len(clear) < len(rows))
+    rest = "; the rest may be noise" if len(clear) < len(rows) else ""
     return f"Of {len(rows)} shared benchmarks, {parts}{rest}.{doubt}"

@@ -13,10 +13,8 @@ def arithmetic(cell: Record) -> str | None:
     if cell["normalization"] is None:
         return None
     result = fixed(cell["normalized"], 2)
-    if cell["normalization"] in ("members", "source"):
-        return (
-            f"normalised {result}, by the {'source' if cell['normalization'] == 'source' else 'floors of its members'}"
-        )
+    if basis := {"source": "the source", "members": "the floors of its members"}.get(cell["normalization"]):
+        return f"normalised {result}, by {basis}"
     score, chance = fixed(cell["score"], 2), f"{cell['chance']:.4g}"
     outcome = f"is below 0, so it counts as {result}" if cell["normalization"] == "clamped" else f"= {result}"
     return f"100 × ({score} − {chance}) ÷ (100 − {chance}) {outcome}"
@@ -52,24 +50,26 @@ def score_text(cell: Record) -> str:
     return fixed(cell["score"], 2) + (f" ± {fixed(cell['stderr'], 2)}" if cell["stderr"] else "")
 
 
+def _rank_text(rank: int, low: int | None, high: int | None) -> str:
+    return f"rank {rank}" if low == high else f"rank {rank} (could be {low} to {high})"
+
+
 def standing_text(row: Record) -> str:
     if row["rank"] is None:
         return f"{row['status']}, {row['reason']}"
-    spread = f" (could be {row['rank_low']} to {row['rank_high']})" if row["rank_low"] != row["rank_high"] else ""
     fair = f", fair rank {row['fair_rank']}" if row["fair_rank"] not in (None, row["rank"]) else ""
     if (row["fair_group"] or 1) > 1:
         fair += ", but it shares no benchmark with the largest group of rows"
-    return f"rank {row['rank']}{spread}{fair}" + ("" if row["bracket"] == "all" else f" in {row['bracket']}")
+    bracket = "" if row["bracket"] == "all" else f" in {row['bracket']}"
+    return _rank_text(row["rank"], row["rank_low"], row["rank_high"]) + fair + bracket
 
 
 def fair_standing_text(row: Record) -> str:
     """For a board in fair order, and a row that has a fair rank."""
-    low, high = row["fair_rank_low"], row["fair_rank_high"]
-    where = ("" if row["bracket"] == "all" else f" in {row['bracket']}") + " in a group apart" * (
-        (row["fair_group"] or 1) > 1
-    )
-    plain = f", and rank {row['rank']} by AVG alone" * (row["rank"] != row["fair_rank"])
-    return f"rank {row['fair_rank']}{f' (could be {low} to {high})' * (low != high)}{where}{plain}"
+    bracket = "" if row["bracket"] == "all" else f" in {row['bracket']}"
+    group = " in a group apart" if (row["fair_group"] or 1) > 1 else ""
+    plain = f", and rank {row['rank']} by AVG alone" if row["rank"] != row["fair_rank"] else ""
+    return _rank_text(row["fair_rank"], row["fair_rank_low"], row["fair_rank_high"]) + bracket + group + plain
 
 
 def _heading(text: str) -> list[str]:
@@ -86,7 +86,7 @@ def explanation_text(found: Explanation, flags: dict[str, Record]) -> str:
     lines = [styled(printable(entry_name(found.entry)), "bold cyan")]
     lines += [wrap(f"{name}: {standing_text(row)}", "  ") for name, row in standings.items()]
     sources = list(dict.fromkeys(map(_source, cells)))
-    lines += _heading(f"Scores on {board}") if cells else _heading(f"No score on {board}")
+    lines += _heading(f"Scores on {board}" if cells else f"No score on {board}")
     for cell in cells:
         summary = f"{score_text(cell)} ({protocol_of(cell)}) [{sources.index(_source(cell)) + 1}]"
         if not cell["is_used"]:
@@ -105,10 +105,8 @@ def explanation_text(found: Explanation, flags: dict[str, Record]) -> str:
             cell["is_verified"] and "verified against its samples",
             *_other_numbers(found, cell),
         ]
-        lines += [
-            wrap(f"{cell['benchmark']} {summary}", "  "),
-            *(wrap(text, "    ") for text in details if text),
-        ]
+        lines.append(wrap(f"{cell['benchmark']} {summary}", "  "))
+        lines += [wrap(text, "    ") for text in details if text]
     if board in standings:
         lines += _averages(found, flags)
     lines += _heading("Sources") if sources else []

@@ -11,17 +11,7 @@ from pipeline.present.screen import printable
 from pipeline.present.words import label, plural, some
 
 _VERDICTS = {True: "PASS", False: "FAIL"}
-_RESULTS = {
-    "pass": "pass",
-    "drop": "FAIL",
-    "rise": "FAIL",
-    "missing": "FAIL: missing",
-    "unlike": "FAIL: unlike",
-    "broken": "FAIL: broken",
-    "contradicted": "FAIL: contradicted",
-    "too_few_items": "FAIL: too few items",
-    "not_judged": "not judged",
-}
+_RESULTS = {"pass": "pass", "drop": "FAIL", "rise": "FAIL", "not_judged": "not judged"}  # any other is a named failure
 
 
 def _record(check: Check) -> Record:
@@ -43,7 +33,7 @@ def _record(check: Check) -> Record:
         "gained": gained,
         "n_items": pair and n_paired([pair]),
         "n_shot": check.baseline["n_shot"],
-        "note": _lost(check) if _is_lost(check) else remark(pair) if pair else "the candidate has no such score",
+        "note": _lost_note(check) if _is_lost(check) else remark(pair) if pair else "the candidate has no such score",
         "file": check.lost[0] if _is_lost(check) else pair and pair.a["source_file"],
         "baseline_file": check.baseline["source_file"],
     }
@@ -58,7 +48,7 @@ def _name(gate: Gate, check: Check) -> str:
     name, protocol = check.baseline["benchmark"], check.baseline["protocol"]
     others = [other.baseline["protocol"] for other in gate.checks if other.baseline["benchmark"] == name]
     own = [
-        f"chat template {value}" if key == "chat_template" else value
+        f"{key.replace('_', ' ')} {value}" if key in ("version", "chat_template") else value
         for key, value in protocol.items()
         if value and any(other[key] != value for other in others)
     ]
@@ -72,8 +62,9 @@ def for_readers(gate: Gate) -> Table:
         name = label(check.baseline, _name(gate, check))
         change = row["difference"] if check.rise is None else check.rise
         numbers = row["baseline_score"], row["score"], change, row["detectable_drop"], p_text(row["p_adjusted"])
-        rows.append([name, *numbers, _RESULTS[check.status]])
-        table.marks |= {} if check.rise is None else {(place, 3): "%"}
+        rows.append([name, *numbers, _RESULTS.get(check.status, f"FAIL: {check.status.replace('_', ' ')}")])
+        if check.rise is not None:
+            table.marks[place, 3] = "%"
     pairs = [check.pair for check in gate.checks if check.pair]
     table.notes = [_rules(gate), *grouped_remarks(pairs)]
     return table
@@ -101,12 +92,12 @@ def _is_untested(check: Check) -> bool:
 
 
 def _points(count: float) -> str:
-    return f"{count:g} point{'s' * (count != 1)}"
+    return f"{count:g} point{'' if count == 1 else 's'}"
 
 
 def _fault(check: Check) -> str:
     if _is_lost(check):
-        return f"has no score that can be trusted ({_lost(check)})"
+        return f"has no score that can be trusted ({_lost_note(check)})"
     if not check.pair:
         return "is missing"
     if check.status == "unlike":
@@ -116,13 +107,13 @@ def _fault(check: Check) -> str:
         return f"is not what its samples give, in {check.pair.a['source_file']}"
     if check.status == "too_few_items":
         return f"is {fixed(check.pair.loss, 2)} points worse, on too few items to put that down to chance"
-    versions = ", on another version" * bool(check.pair.version_changes)
+    versions = ", on another version" if check.pair.version_changes else ""
     if check.rise is not None:
         return f"{'rose' if check.rise > 0 else 'fell'} by {fixed(abs(check.rise), 1)}%{versions}"
     return f"is {fixed(check.pair.loss, 2)} points worse{versions}"
 
 
-def _drop(check: Check) -> float:
+def _loss(check: Check) -> float:
     return check.pair.loss if check.pair else 0
 
 
@@ -130,7 +121,7 @@ def _is_lost(check: Check) -> bool:
     return bool(check.lost) and check.status in ("broken", "missing")
 
 
-def _lost(check: Check) -> str:
+def _lost_note(check: Check) -> str:
     return f"its latest run may be one that gave none: see {some(check.lost, 2)}"
 
 
@@ -154,15 +145,14 @@ def _grounds(gate: Gate) -> str:
     sentences = [f"{names}, on {plural(n_judged, 'benchmark')}."]
     if gate.baseline["entry_id"] == gate.candidate["entry_id"]:
         sentences.append("Both sides are the same results, so this shows nothing.")
-    fallen = [check for check in gate.checks if check.drop and _drop(check) > gate.limits.drop]
-    if worst := max(fallen, key=_drop, default=None):
+    fallen = [check for check in gate.checks if check.drop and _loss(check) > gate.limits.drop]
+    if worst := max(fallen, key=_loss, default=None):
         sentences.append(f"{_name(gate, worst)} {_fault(worst)}, but is not shown to be over the limit.")
     if seen := [(check.drop.detectable, _name(gate, check), check.pair) for check in gate.checks if check.drop]:
         drop, name, pair = max(seen, key=lambda own: own[0])
         sentences.append(f"A drop of under {fixed(drop, 1)} points on {name} could have gone unseen.")
-        sentences += ["With --log_samples on both sides, smaller drops can be seen."] * bool(
-            pair and not pair.is_paired and not pair.has_seed_mean
-        )
+        if pair and not pair.is_paired and not pair.has_seed_mean:
+            sentences.append("With --log_samples on both sides, smaller drops can be seen.")
     return " ".join(sentences)
 
 
