@@ -95,7 +95,7 @@ def _checks(scores: list[Record], found: list[Pair], limits: Limits) -> list[Che
 
 def _check(pair: Pair, limits: Limits) -> Check:
     """A first judgement, on the drop alone. Where there are errors, `_test_drops` then replaces it."""
-    if pair.protocol_changes or not pair.is_usable or not _has_same_items(pair):
+    if pair.protocol_changes or not pair.is_usable or not pair.has_same_items:
         return Check(pair.b, pair, "unlike")
     if pair.a["is_contradicted"]:
         return Check(pair.b, pair, "contradicted")
@@ -107,13 +107,6 @@ def _check(pair: Pair, limits: Limits) -> Check:
     failure: Failure = "rise" if pair.b["lower_is_better"] else "drop"
     rise = 100 * (found.a - found.b) / abs(found.b) if found.b else None
     return Check(pair.b, pair, failure if pair.loss > allowed and not is_noise else "pass", rise=rise)
-
-
-def _has_same_items(pair: Pair) -> bool:
-    """A part of a benchmark never answers for the whole, even where its items can be paired."""
-    sizes = [side["n_samples"] for side in (pair.a, pair.b)]
-    is_as_large = None in sizes or min(sizes) >= 0.99 * max(sizes)
-    return pair.has_same_extent and is_as_large and (pair.a["is_complete"] or not pair.b["is_complete"])
 
 
 def _test_drops(checks: list[Check], limits: Limits) -> None:

@@ -21,6 +21,7 @@ class Pair:
     a: Record
     b: Record
     has_same_extent: bool
+    has_same_items: bool
     has_all_tasks: bool  # a, of those that b has
     protocol_changes: list[Record]
     version_changes: list[Record]

@@ -111,15 +111,9 @@ def _scores(board: Board) -> dict[str, Column]:
             errors=[cell["error"] if cell and cell["value"] is not None else None for cell in own],
             marks=[_marks(cell) if cell and cell["value"] is not None else "" for cell in own],
             subhead=", ".join(filter(None, (*settings, benchmark["combination"]))),
-            changes=[setting for cell in own if cell for setting in _settings(cell["changes"])],
+            changes=[_setting(change) for cell in own if cell for change in cell["changes"]],
         )
     return columns
-
-
-def _settings(changes: list[Record]) -> list[str]:
-    """A filter is not compared across tools."""
-    is_other_tool = any(change["setting"] == "tool" for change in changes)
-    return [_setting(change) for change in changes if not (is_other_tool and change["setting"] == "filter")]
 
 
 def _setting(change: Record) -> str:

@@ -43,20 +43,11 @@ lines as (
 described as (
     select
         model,
-        arg_max(architecture, fit) as architecture,
-        arg_max(params, fit) as params,
-        arg_max(publisher, fit) as publisher,
-        max(aliases) filter (fit[1]) as aliases,
-        max(alias_list) filter (fit[1]) as alias_list,
-        arg_max(training_tokens, fit) as training_tokens,
-        arg_max(context_length, fit) as context_length,
-        arg_max(release_date, fit) as release_date,
-        arg_max(licence, fit) as licence,
-        arg_max(open, fit) as open,
-        arg_max(public, fit) as public,
-        arg_max(recommended_hardware, fit) as recommended_hardware,
-        arg_max(tokens_per_step, fit) as tokens_per_step,
-        arg_max(baseline, fit) as baseline,
+        arg_max(columns([
+            'architecture', 'params', 'publisher', 'training_tokens', 'context_length', 'release_date', 'licence',
+            'open', 'public', 'recommended_hardware', 'tokens_per_step', 'baseline'
+        ]), fit),
+        max(columns(['aliases', 'alias_list'])) filter (fit[1]),
         -- A glob's name would be that of several models.
         arg_max(display_name || if(is_own, '', model[length(base) + 1:]), fit) filter (fit[2])
             as display_name

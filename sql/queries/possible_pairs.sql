@@ -1,6 +1,7 @@
 -- Every score of the entries $2 (a), beside every score that the entry $1 (b) has of the same benchmark. $3 and $4 keep
 -- a and b to those shots.
 --
+-- has_same_items: What a gate asks: a part never answers for the whole, even where their items can be paired.
 -- protocol_changes: The settings in which the two differ, so that they don't measure the same thing.
 -- version_changes: The versions in which they differ, which may or may not have moved the score.
 select
@@ -10,6 +11,8 @@ select
         (a.extent = b.extent or (a.n_items = b.n_items and a.run_id is not null and b.run_id is not null))
         and (has_all_tasks or list_has_all(b.tasks, a.tasks))
     ) is true as has_same_extent,
+    has_same_extent and (a.is_complete or not b.is_complete)
+        and not falls_short(a.n_samples, b.n_samples) and not falls_short(b.n_samples, a.n_samples) as has_same_items,
     [it for it in differences(a.protocol, b.protocol) if it.setting <> 'shots' or $3 is not distinct from $4]
         as protocol_changes,
     if(a.tool <> b.tool, [], codes([

@@ -20,7 +20,7 @@ settings as (
     ) = 1
 )
 
-select entry_id, benchmark, usual, changes(as_map(protocol), usual) as changes, lacks_shots
+select entry_id, benchmark, usual, differences(protocol, usual) as changes, lacks_shots
 from cells
 inner join (select benchmark, map(list(key), list(value)) as usual from settings group by benchmark) using (benchmark)
 order by entry_id, benchmark
