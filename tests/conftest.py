@@ -1,15 +1,15 @@
-import functools
 import gc
 import os
 import shutil
-from pathlib import Path
+from unittest import mock
 
 import pytest
 from helpers import REPO, Space
 from hypothesis import HealthCheck, settings
 
 from pipeline.core import resources
-from pipeline.stage import batch, cache, workers
+from pipeline.marts.database import Database
+from pipeline.stage import workers
 
 settings.register_profile(
     "seeded",
@@ -32,25 +32,25 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def shared_staging(tmp_path_factory):
-    """Builds in this process hash the code once, and stage the packaged reference tables once."""
-    home, read_ahead, stage_batch = tmp_path_factory.mktemp("reference"), workers._read_ahead, batch.stage_batch
+def shared_work():
+    """Builds in this process read the packaged reference tables once, and work out a skipped step's columns once."""
+    read_ahead, create, read, shapes = workers._read_ahead, Database.create, {}, {}
 
-    def is_packaged(own):
-        return own.is_reference and all(file.path.startswith(str(resources.REFERENCE)) for file in own.files)
+    def read_once(batch):
+        if not all(file.path.startswith(str(resources.REFERENCE)) for file in batch.files):
+            return read_ahead(batch)
+        if batch.name not in read:
+            read[batch.name] = read_ahead(batch).reference_rows
+        return batch._replace(reference_rows=read[batch.name])
 
-    def stage(own):
-        if not is_packaged(own):
-            return stage_batch(own)
-        first = own._replace(folder=str(home))
-        if not first.receipt.exists():
-            stage_batch(read_ahead(first))
-        return own.record([Path(shutil.copy(path, own.folder)) for path in first.outputs()])
+    def create_once(db, name, select, *parameters, **options):
+        create(db, name, shapes.get(select, select), *parameters, **options)
+        if select.endswith("with no data") and select not in shapes and not db.is_temporary:
+            table = db.connection.table(name)
+            nulls = (f'null::{kind} as "{column}"' for column, kind in zip(table.columns, table.types, strict=True))
+            shapes[select] = f"select {', '.join(nulls)} with no data"
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(cache, "code_version", functools.cache(cache.code_version))
-        patch.setattr(workers, "_read_ahead", lambda own: own if is_packaged(own) else read_ahead(own))
-        patch.setattr(batch, "stage_batch", stage)
+    with mock.patch.object(workers, "_read_ahead", read_once), mock.patch.object(Database, "create", create_once):
         yield
 
 
@@ -58,4 +58,4 @@ def shared_staging(tmp_path_factory):
 def shipped(tmp_path_factory):
     root = tmp_path_factory.mktemp("shipped")
     shutil.copytree(REPO / "raw", root / "raw")
-    return Space(root).build()
+    return Space(root).build(commented=True)

@@ -147,8 +147,10 @@ class Space:
     def json(self, command, *args):
         return json.loads(self.run(command, *args, "--format", "json").stdout)
 
-    def build(self, *args):
-        self.run("build", *args)
+    def build(self, *args, commented=False):
+        """Commenting the columns is a sixth of a small build, and few tests read the comments."""
+        with mock.patch.object(publish, "_comment", publish._comment if commented else lambda *_: None):
+            self.run("build", *args)
         return self
 
     def sql(self, query, *parameters):

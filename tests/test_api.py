@@ -115,7 +115,7 @@ def test_a_connection_of_the_users_own_blocks_nothing_and_hides_no_rebuild(tmp_p
 
 
 def test_the_scoring_steps_can_be_kept_and_every_column_is_documented(tmp_path):
-    space = Space(tmp_path, FILES).build().build("--keep-steps")
+    space = Space(tmp_path, FILES).build().build("--keep-steps", commented=True)
     assert space.sql("select avg from int_average where board = 'all' and n_benchmarks = 2") == [{"avg": 50}]
     assert not space.sql("from duckdb_columns() where not internal and coalesce(comment, '') = ''")
     assert space.json("show", "--board", "all", "--common")[0]["model"] == "lab/b"
