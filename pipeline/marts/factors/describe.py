@@ -1,5 +1,7 @@
 """The step that gives each run and samples log its factors, and then renders its model from them."""
 
+from msgspec.structs import astuple
+
 from pipeline.core.naming import with_variant
 from pipeline.marts.database import Database
 from pipeline.marts.factors import path_names, variants
@@ -76,10 +78,11 @@ def _pick(db: Database, files: list[File]) -> list[Problem]:
     problems: list[Problem] = []
     for file in files:
         pick(file, db.request, above := submissions.above(file.source_file), problems)
-        splitting = nearest(above, "split_by")
-        keys = [key for key in splitting.get("split_by", ()) if key not in db.request.split_by]
-        file.split_by = [*db.request.split_by, *keys]
-        asked.update((key, splitting["source_file"]) for key in keys)
+        file.split_by = db.request.split_by
+        if above and (splitting := nearest(above, "split_by")):
+            keys = [key for key in splitting["split_by"] if key not in file.split_by]
+            file.split_by = [*file.split_by, *keys]
+            asked.update((key, splitting["source_file"]) for key in keys)
     return [*problems, *variants.unknown_keys(files, asked)]
 
 
@@ -126,7 +129,7 @@ def _factors(file: File, owner: Owner, names: Names) -> list[RunFactor]:
         factors.append(Factor("checkpoint", owner.checkpoint, file.picked.get("checkpoint", factors[0]).source))
     if (variant := names.parsed[file.name].variant.strip(" ()")) and "variant" not in file.picked:
         factors.append(Factor("variant", variant, owner.model_source, label=variant))
-    return [RunFactor(file.run_id, *factor) for factor in factors if file.run_id is not None]
+    return [RunFactor(file.run_id, *astuple(factor)) for factor in factors if file.run_id is not None]
 
 
 def _model_names(files: list[File], names: Names) -> list[ModelName]:

@@ -2,19 +2,20 @@
 
 import datetime as dt
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from pipeline.core.naming import PathPattern, path_below
 from pipeline.core.request import Request
 from pipeline.read.lm_eval.paths import checkpoint_in
+from pipeline.schema.declare import Row
 from pipeline.schema.staged import Problem
 
 _pattern = functools.lru_cache(maxsize=256)(PathPattern)
 
 
-class Factor(NamedTuple):
+class Factor(Row):
     factor: str
     value: str
     source: str
@@ -39,7 +40,7 @@ class File:
     time: dt.datetime | None
     picked: dict[str, Factor] = field(default_factory=dict)  # its model, and perhaps its checkpoint and variant
     factors: list[Factor] = field(default_factory=list)  # the others
-    split_by: list[str] = field(default_factory=list)
+    split_by: Sequence[str] = ()
 
     @property
     def name(self) -> str:
@@ -59,26 +60,26 @@ def pick(file: File, request: Request, submissions: list[dict[str, Any]], proble
         if value and factor not in file.picked:
             file.picked[factor] = Factor(factor, value, source)
     if variant := file.picked.get("variant"):
-        file.factors.append(variant._replace(label=variant.value))
+        file.factors.append(Factor("variant", variant.value, variant.source, label=variant.value))
 
 
 def _offers(
     file: File, request: Request, submissions: list[dict[str, Any]], problems: list[Problem]
 ) -> Iterator[tuple[str, str | None, str]]:
     """In order of precedence. The nearest submission comes first, and only the first pattern is tried."""
-
-    def matched(pattern: str, folders: Iterable[str]) -> list[tuple[str, str, str]]:
-        if (fields := _pattern(pattern).match(below := path_below(file.source_file, folders))) is None:
-            message = f"{below} doesn't match the paths pattern {pattern}, so the pattern doesn't name it."
-            problems.append(Problem(file.source_file, "warning", "unmatched_path", message))
-        return [(factor, value, "paths") for factor, value in (fields or {}).items()]
-
     if pattern := request.paths:
-        yield from matched(pattern, request.folders)
+        yield from _matched(file, pattern, request.folders, problems)
     for submission in submissions:
         if not pattern and submission["paths"]:
-            yield from matched(pattern := submission["paths"], (submission["folder"],))
+            yield from _matched(file, pattern := submission["paths"], [submission["folder"]], problems)
         yield "model", submission["model"], "submission"
         yield "checkpoint", submission["checkpoint"], "submission"
     yield "model", file.model, file.model_source
     yield "checkpoint", file.own_checkpoint, "file" if file.checkpoint else "folder"
+
+
+def _matched(file: File, pattern: str, folders: Iterable[str], problems: list[Problem]) -> list[tuple[str, str, str]]:
+    if (fields := _pattern(pattern).match(below := path_below(file.source_file, folders))) is None:
+        message = f"{below} doesn't match the paths pattern {pattern}, so the pattern doesn't name it."
+        problems.append(Problem(file.source_file, "warning", "unmatched_path", message))
+    return [(factor, value, "paths") for factor, value in (fields or {}).items()]

@@ -71,8 +71,7 @@ def lengthen_guesses(db: Database, files: list[File]) -> None:
     for name, alike in _grouped(guesses, name_of).items():
         needs_rest = _compete({file: guesses[file].below for file in alike}, tasks)
         for file in alike:
-            whole = "/".join((name, *guesses[file].below)) if needs_rest else name
-            file.picked["model"] = file.picked["model"]._replace(value=whole)
+            file.picked["model"].value = "/".join((name, *guesses[file].below)) if needs_rest else name
 
 
 def _guess(file: File, tasks: Tasks) -> paths.PathName:

@@ -38,13 +38,13 @@ def add_arguments(models: dict[File, str], rules: ArgumentRules) -> None:
         for argument in rules.read(file.arguments):
             factor = Factor(argument.key, argument.value, "arguments")
             is_telling = argument.effect == "name" and (not row or n_with[row, argument.label] < n_files[row])
-            if is_telling or any(map(argument.answers_to, file.split_by)):
-                file.factors.append(factor._replace(label=argument.label))
-            elif argument.effect == "name":
-                file.factors.append(factor)
-            elif argument.effect != "none":
-                is_seed = file.tool != HARNESS and _SEED.fullmatch(argument.key)
-                file.factors.append(factor._replace(role="repeat" if is_seed else "other"))
+            if is_telling or (file.split_by and any(map(argument.answers_to, file.split_by))):
+                factor.label = argument.label
+            elif argument.effect == "none":
+                continue
+            elif argument.effect != "name":
+                factor.role = "repeat" if file.tool != HARNESS and _SEED.fullmatch(argument.key) else "other"
+            file.factors.append(factor)
         if sha := file.model_sha:
             is_asked = "model_sha" in file.split_by
             use = ("name", f"model_sha={sha[:7]}") if is_asked else ("other", None)
@@ -74,7 +74,8 @@ def repeats(rows: dict[File, object]) -> dict[File, tuple[str, str]]:
 
     A folder may tell what the files don't, such as bf16 or int4. Seeds share theirs, or all of it but the seed.
     """
-    seeds = {f: own for f in rows if (own := "|".join(re.escape(x.value) for x in f.factors if x.role == "repeat"))}
+    seeded = {file for file in rows for factor in file.factors if factor.role == "repeat"}
+    seeds = {file: "|".join(re.escape(own.value) for own in file.factors if own.role == "repeat") for file in seeded}
     folders = {file: _TIME.sub("", file.source_file.rpartition("/")[0]) for file in seeds}
     n_seeds = Counter(place for place, _ in {((rows[file], folders[file]), seeds[file]) for file in seeds})
     found = {}
@@ -83,5 +84,6 @@ def repeats(rows: dict[File, object]) -> dict[File, tuple[str, str]]:
             folder = _NAMED_SEED.sub("", folder)
         elif n_seeds[rows[file], folder] == 1:
             folder = re.sub(rf"(?<![\d.])(?:{seeds[file]})(?![\d.])", "", folder, count=1)
-        found[file] = seeds[file], json.dumps([folder, *(other[:2] for other in file.factors if other.role == "other")])
+        others = [(other.factor, other.value) for other in file.factors if other.role == "other"]
+        found[file] = seeds[file], json.dumps([folder, *others])
     return found

@@ -12,7 +12,7 @@ from pipeline.read.lm_eval.groups import members_by_indent, tree_of
 from pipeline.read.rows import Layout
 
 _NO_CONFIG = TaskConfig()
-_MOST_KEPT = 200
+_MOST_KEPT = 1000  # a batch of files keeps as many anyway
 _LARGEST_KEPT = 2**17  # bytes; a larger layout is kept alone
 _known: dict[bytes, Layout] = {}
 
@@ -100,7 +100,7 @@ def _work_out(file: _Description) -> Layout:
             choices_of(c.output_type, c.doc_to_choice, c.doc_to_target, c.doc_to_text, c.filter_list) for c in configs
         ],
         "n_labels": [labels_of(config.doc_to_choice) for config in configs],
-        "falling_metrics": [_falling(as_dict(file.directions).get(name)) for name in names],
+        "falling_metrics": [_falling(own) if own else None for own in map(as_dict(file.directions).get, names)],
     }
     pairs = [(group, task) for group, below in leaves.items() for task in below]
     below: dict[str, list[Any]] = {"group": [group for group, _ in pairs], "task": [task for _, task in pairs]}
