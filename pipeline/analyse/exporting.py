@@ -7,6 +7,7 @@ from dataclasses import replace
 from pipeline.analyse.choice import Choice
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.opening import board_tables, opened, usual_board
+from pipeline.core.errors import NotFoundError, did_you_mean
 from pipeline.core.progress import SILENT, Progress
 from pipeline.core.workspace import Workspace
 from pipeline.marts import sqlfile
@@ -25,6 +26,9 @@ def for_export(
     workspace: Workspace, name: str | None, choice: Choice, progress: Progress = SILENT
 ) -> Iterator[tuple[Marts, Choice]]:
     tables = (*board_tables(choice.board), "dim_setting", "dim_dataset")
+    if workspace.paths and name and not table_named(name):
+        hint = did_you_mean(name, filter(table_named, sqlfile.paths()))
+        raise NotFoundError(f"there is no table or path {name}.{hint}")
     if workspace.paths and not name:
         choice = replace(choice, board=choice.board or usual_board(workspace), may_rank_on_one=True)
     with opened(workspace, () if name else tables, [choice.board] if choice.board else [], progress) as marts:

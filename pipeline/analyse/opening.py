@@ -55,14 +55,15 @@ def opened(
             marts = stack.enter_context(open_marts(workspace))
         marts.inputs = inputs
         if (tools := workspace.request.tools) and not marts.values("select 1 from fct_score limit 1"):
-            raise NoResultsError(f"there is no score of {' or '.join(tools)}. {_tools_in(marts) if tables else ''}")
+            raise NoResultsError(f"there is no score of {' or '.join(tools)}.{_tools_in(marts) if tables else ''}")
         if workspace.paths:
             require_runs(marts, takes_logs=not tables or "fct_item_total" in tables)
         yield marts
 
 
 def _tools_in(marts: "Marts") -> str:
-    return f"The runs are of {', '.join(marts.values('select distinct tool from stg_run order by tool')) or 'no tool'}."
+    tools = marts.values("select distinct tool from stg_run order by tool")
+    return f" The runs are of {', '.join(tools) or 'no tool'}."
 
 
 def workspace_at(path: Path) -> Workspace:
