@@ -67,7 +67,10 @@ def build_in_memory(
 
         folder = stack.enter_context(Output(out).replacing()) if out else None
         db = stack.enter_context(_database(inputs, batches, temporary / "spill"))
-        publish(db, folder, False, progress) if folder else run_only(db, tables, progress)
+        if folder:
+            publish(db, folder, False, progress)
+        else:
+            run_only(db, tables, progress)
         yield db
 
 

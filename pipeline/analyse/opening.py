@@ -95,9 +95,11 @@ def open_marts(workspace: Workspace, progress: Progress = SILENT) -> "Marts":
 
 def require_runs(marts: "Marts", takes_logs: bool = False) -> None:
     if not marts.values("select 1 from dim_run union all select 1 from dim_log where ? limit 1", takes_logs):
+        from pipeline.analyse.query import first_problems  # which loads DuckDB
+
         raise no_results(
             "no results were found there. Give results files, logs with the printed table, or their folders.",
-            marts.ask("first_problems", ["error", "warning", "info"], 8),
+            first_problems(marts, 8),
         )
 
 

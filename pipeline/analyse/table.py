@@ -3,16 +3,16 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any
+
+from pipeline.core.grouping import group_by
 
 Record = dict[str, Any]
 
 
 def grouped(rows: list[Record], *keys: str) -> dict[Any, list[Record]]:
-    found: dict[Any, list[Record]] = {}
-    for row in rows:
-        found.setdefault(tuple(row[key] for key in keys) if len(keys) > 1 else row[keys[0]], []).append(row)
-    return found
+    return group_by(rows, itemgetter(*keys))
 
 
 @dataclass

@@ -4,9 +4,9 @@ import functools
 import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
+from pipeline.core.grouping import group_by
 from pipeline.core.naming import STEP
 from pipeline.core.values import slug
 from pipeline.marts.database import Database
@@ -14,8 +14,6 @@ from pipeline.marts.factors.offers import Factor, File
 from pipeline.marts.factors.variants import PLACES
 from pipeline.read.lm_eval import paths
 
-Key = TypeVar("Key", bound=Hashable)
-Item = TypeVar("Item")
 Tasks = dict[File, list[tuple[Any, ...]]]  # each task with its group and its protocol
 
 
@@ -62,13 +60,13 @@ def lengthen_guesses(db: Database, files: list[File]) -> None:
         return is_sizeless or _compete({file: guesses[file].above for file in alike}, tasks)
 
     def too_short() -> set[tuple[str, ...]]:
-        groups = _grouped(guesses, name_of).items()
+        groups = group_by(guesses, name_of).items()
         aboves = {guesses[file].above for name, alike in groups if needs_parent(name, alike) for file in alike}
         return {above for above in aboves if depths[above] < len(above)}
 
     while short := too_short():
         depths.update(short)
-    for name, alike in _grouped(guesses, name_of).items():
+    for name, alike in group_by(guesses, name_of).items():
         needs_rest = _compete({file: guesses[file].below for file in alike}, tasks)
         for file in alike:
             file.picked["model"].value = "/".join((name, *guesses[file].below)) if needs_rest else name
@@ -79,13 +77,6 @@ def _guess(file: File, tasks: Tasks) -> paths.PathName:
     if file.model_source == "heading":
         return paths.PathName(file.name, (*path.above, path.name), (), paths.is_model_name(file.name))
     return path
-
-
-def _grouped(items: Iterable[Item], key_of: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key_of(item)].append(item)
-    return groups
 
 
 @functools.lru_cache(maxsize=1024)
@@ -103,10 +94,10 @@ def add_places(db: Database, models: dict[File, str]) -> None:
     names = frozenset(root or task for own in tasks.values() for task, root, *_ in own)
     whole = {file: _Place(models[file], _path(file)) for file in tasks}
     short = {file: _Place(model, _telling_parts(path, file.name, names)) for file, (model, path) in whole.items()}
-    alike = _grouped(short, short.__getitem__).items()
+    alike = group_by(short, short.__getitem__).items()
     blurred = {place.model for place, files in alike if _compete({file: whole[file] for file in files}, tasks)}
     used = {file: whole[file] if place.model in blurred else place for file, place in short.items()}
-    of_model = _grouped(set(used.values()), lambda place: place.model)
+    of_model = group_by(set(used.values()), lambda place: place.model)
     own: dict[_Place, tuple[str, ...]] = {}
     for places in of_model.values():
         start = _n_shared([place.path for place in places])

@@ -1,9 +1,10 @@
 """The submission.toml files over a file, and the step that gives each file their keys. The nearest wins."""
 
 import datetime as dt
-from collections import defaultdict
+from operator import itemgetter
 from typing import Any
 
+from pipeline.core.grouping import group_by
 from pipeline.core.names import is_excluded
 from pipeline.marts.database import Database
 from pipeline.schema.declare import Row
@@ -28,9 +29,7 @@ class Submitted(Row):
 
 class Submissions:
     def __init__(self, db: Database) -> None:
-        self.by_folder: dict[str, list[dict[str, Any]]] = defaultdict(list)
-        for submission in db.records("from stg_submission order by source_file"):
-            self.by_folder[submission["folder"]].append(submission)
+        self.by_folder = group_by(db.records("from stg_submission order by source_file"), itemgetter("folder"))
 
     def above(self, source_file: str) -> list[dict[str, Any]]:
         """The nearest comes first."""

@@ -1,11 +1,11 @@
 """A published number, and how far its source is trusted."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from pipeline.core import values
+from pipeline.core.grouping import group_by
 from pipeline.read.published.names import Name
 from pipeline.schema.staged import Reported
 
@@ -36,10 +36,7 @@ class Number(Reported, kw_only=True):
 
 
 def grouped(numbers: Iterable[Number], key: Callable[[Number], Hashable]) -> list[list[Number]]:
-    groups: dict[Hashable, list[Number]] = defaultdict(list)
-    for number in numbers:
-        groups[key(number)].append(number)
-    return list(groups.values())
+    return list(group_by(numbers, key).values())
 
 
 def confirmed(source_type: str | None, source_url: str | None, verified_at: object, warn: Warn) -> str:
