@@ -166,7 +166,7 @@ FAILED = inspect_log("hf/a/cand", "piqa", [1, 0], status="error", created="2025-
     [
         (f"pr/results_{stamp(3)}.json", CUT, 1),
         (f"pr/results_{stamp(3)}.json", "", 1),
-        (f"pr/results_{stamp(3)}.json.gz", gzip.compress(CUT.encode())[:-9], 1),
+        (f"pr/results_{stamp(3)}.json.gz", gzip.compress(CUT.encode(), mtime=0)[:-9], 1),
         (f"pr/results_{stamp(1)}.json", CUT, 0),  # which the good run made up for
         ("pr/results_2025-03-02.json", CUT, 1),
         ("pr/piqa.json", "", 1),
