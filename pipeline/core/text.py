@@ -17,7 +17,7 @@ from pipeline.core.secrets import redact
 MAX_FILE_BYTES = 128 * 2**20  # after decompression; samples logs are streamed and have no such limit
 MAX_SETTINGS_BYTES = 2**20
 MAX_LINE_BYTES = 32 * 2**20
-_ENOUGH = 2**20  # bytes, to tell an encoding by
+_ENOUGH = 2**20  # bytes, to tell a stream's encoding by
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
@@ -48,18 +48,21 @@ def read_all(file: IO[bytes], limit: int = MAX_FILE_BYTES) -> bytes:
     return b"".join(chunks)
 
 
-def open_text(file: IO[bytes]) -> io.BufferedReader:
-    """A file's text from its start, as UTF-8. It stays bytes, which a JSON decoder reads much faster."""
+def _encoding_of(data: bytes) -> str:
     # Not charset-normalizer: it takes a short table's ± for two characters, and gives up on a log with a torn one.
     import chardet
 
+    found = chardet.detect(data, include_encodings=_ENCODINGS, no_match_encoding="utf-8", max_bytes=MAX_FILE_BYTES)
+    return found["encoding"] or "utf-8"  # binary data has none
+
+
+def open_text(file: IO[bytes]) -> io.BufferedReader:
+    """A file's text from its start, as UTF-8. It stays bytes, which a JSON decoder reads much faster."""
     file.seek(0)
-    found = chardet.detect(
-        file.read(_ENOUGH), include_encodings=_ENCODINGS, no_match_encoding="utf-8", max_bytes=_ENOUGH
-    )
+    encoding = _encoding_of(file.read(_ENOUGH))
     file.seek(0)
-    is_plain = found["encoding"] in ("ascii", "utf-8", None)  # binary data has none
-    return io.BufferedReader(cast(io.RawIOBase, file) if is_plain else _Recoded(file, str(found["encoding"])), 2**17)
+    is_plain = encoding in ("ascii", "utf-8")
+    return io.BufferedReader(cast(io.RawIOBase, file) if is_plain else _Recoded(file, encoding), 2**17)
 
 
 class _Recoded(io.RawIOBase):
@@ -78,7 +81,9 @@ class _Recoded(io.RawIOBase):
 
 
 def read_text(file: IO[bytes], limit: int = MAX_FILE_BYTES) -> str:
-    return read_all(open_text(file), limit).decode(errors="replace")
+    file.seek(0)
+    data = read_all(file, limit)
+    return data.decode(_encoding_of(data), errors="replace")
 
 
 def text_at(path: str | Path) -> str:

@@ -49,7 +49,7 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        return "" if self.is_binary else text.read_all(self.stream).decode(errors="replace")
+        return "" if self.is_binary else text.read_text(self.file)
 
     @cached_property
     def document(self) -> Any:
