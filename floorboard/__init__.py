@@ -11,7 +11,7 @@ FloorboardError.
 """
 
 from pipeline import __version__
-from pipeline.api.boards import export, rank, runs
+from pipeline.api.boards import export, plot, rank, runs
 from pipeline.api.comparing import Gate, compare, gate, recovery
 from pipeline.api.training import curves, signal
 from pipeline.api.workspace import Build, Workspace, open
@@ -44,6 +44,7 @@ __all__ = [
     "export",
     "gate",
     "open",
+    "plot",
     "rank",
     "recovery",
     "runs",

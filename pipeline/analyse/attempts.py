@@ -27,7 +27,7 @@ class Attempts(Pairs):
     def _meant_by(self, name: str, scores: list[Record]) -> set[str]:
         """A name may be a benchmark's, a variant's or a task's."""
         known = {score["benchmark"] for score in scores}
-        variants = {s["benchmark"] for s in scores if s["protocol"]["variant"] == name and not s["is_beside"]}
+        variants = {s["benchmark"] for s in scores if s["protocol"]["variant"] == name}
         if name not in known and variants:
             return variants
         if (benchmark := benchmark_of(self.marts, name, known)) not in known:

@@ -11,6 +11,11 @@ from pipeline.core.errors import FloorboardError, NotComparableError, NotFoundEr
 from pipeline.core.names import entry_name
 
 CURVE_TABLES = ("mart_curve", "dim_benchmark")
+_FIXES = {
+    "step": "Use --x tokens.",
+    "tokens": "Give --tokens-per-step, or tokens_per_step in models.csv.",
+    "compute": "It needs each model's size, so give `params` in a submission.toml or models.csv.",
+}
 
 
 @dataclass(frozen=True)
@@ -84,13 +89,13 @@ class Curves:
         )
 
     def axis(self, x: str | None) -> str:
-        if x not in (None, "step", "tokens"):
-            raise FloorboardError(f"x is {x}, expected step or tokens.")
-        [counts] = self.marts.records("select count(step) as step, count(tokens) as tokens from curves")
+        if x not in (None, *_FIXES):
+            raise FloorboardError(f"x is {x}, expected step, tokens or compute.")
+        [counts] = self.marts.records(f"select count(columns({list(_FIXES)})) from curves")
         x = x or usual_axis(counts)
         if not counts[x]:
-            fix = "Give --tokens-per-step, or tokens_per_step in models.csv." if x == "tokens" else "Use --x tokens."
-            raise NotFoundError(f"the checkpoints' names don't give their {x}. {fix}")
+            lacking = "tokens" if x == "compute" and not counts["tokens"] else x
+            raise NotFoundError(f"the checkpoints' names don't give their {lacking}. {_FIXES[lacking]}")
         self.off_axis = self.marts.values(f"select distinct model from curves where {x} is null order by all")
         return x
 
@@ -102,8 +107,8 @@ class Curves:
     def points(self, x: str) -> list[Record]:
         return [point for point in self.marts.ask("curve_points", self.benchmarks) if point[x] is not None]
 
-    def signal(self) -> list[Record]:
+    def signal(self, by_size: bool = False) -> list[Record]:
         self.marts.add_macros()
-        if not (rows := self.marts.ask("curve_signal")):
+        if not (rows := self.marts.ask("curve_signal", by_size)):
             raise NotFoundError("signal is for benchmarks, and not for their avg.")
         return rows

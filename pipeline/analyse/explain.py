@@ -1,7 +1,9 @@
 """All that the marts hold about one entry's place on a board."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pipeline.analyse.choice import benchmarks_named
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.table import Record
 
@@ -19,6 +21,7 @@ class Explanation:
     rules: Record  # its row of dim_board
     standings: dict[str, Record]  # by board
     scores: list[Record]  # the used ones, each followed by those that lost to it
+    is_part: bool  # of the scores, so that the average is not worked out
     other_numbers: list[Record]  # of the same tasks and runs
     fair_benchmarks: list[str]
     estimates: list[Record]
@@ -29,12 +32,14 @@ class Explanation:
     problems: list[Record]
 
 
-def explain(marts: Marts, model: str, asked_board: str | None) -> list[Explanation]:
-    """One for each of the model's entries. Without a board, it is the first on which the entry has a place."""
-    return [_explain(marts, entry, asked_board) for entry in marts.entries(model)]
+def latest_first(marts: Marts, model: str) -> list[Record]:
+    """The model's entries."""
+    return sorted(marts.entries(model), key=lambda entry: -entry["lateness"])
 
 
-def _explain(marts: Marts, entry: Record, asked_board: str | None) -> Explanation:
+def explain(marts: Marts, entry: Record, asked_board: str | None, benchmarks: Sequence[str] = ()) -> Explanation:
+    """Without a board, it is the first on which the entry has a place."""
+
     def own(table: str, rest: str = "") -> list[Record]:
         return marts.records(f"from {table} where entry_id = ? {rest}", entry["entry_id"])
 
@@ -42,12 +47,16 @@ def _explain(marts: Marts, entry: Record, asked_board: str | None) -> Explanatio
     default = marts.board(asked_board)["board"]
     placed = [board for board, row in standings.items() if row["status"] != "ineligible"]
     board = default if asked_board or default in placed or not placed else placed[0]
+    scores = marts.ask("entry_scores", board, entry["entry_id"])
+    known = marts.values("select benchmark from dim_board_benchmark where board = ?", board) if benchmarks else []
+    wanted = benchmarks_named(marts, benchmarks, known, f"the {board} board has")
     return Explanation(
         entry,
         board,
         marts.board(board),
         standings,
-        marts.ask("entry_scores", board, entry["entry_id"]),
+        [score for score in scores if not wanted or score["benchmark"] in wanted],
+        bool(wanted),
         marts.ask("entry_other_numbers", board, entry["entry_id"]),
         marts.values(
             "select benchmark from mart_fair_benchmark where board = ? and fair_group = ?",

@@ -25,7 +25,7 @@ def table_named(name: str) -> str | None:
 def for_export(
     workspace: Workspace, name: str | None, choice: Choice, progress: Progress = SILENT
 ) -> Iterator[tuple[Marts, Choice]]:
-    tables = (*board_tables(choice.board), "dim_setting", "dim_dataset")
+    tables = (*board_tables(choice.board, choice.baseline), "dim_setting", "dim_dataset")
     if workspace.paths and name and not table_named(name):
         hint = did_you_mean(name, filter(table_named, sqlfile.paths()))
         raise NotFoundError(f"there is no table or path {name}.{hint}")

@@ -1,6 +1,7 @@
 """Keeps a command from writing over what it reads."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from pipeline.analyse.marts import Marts
@@ -14,14 +15,19 @@ from pipeline.stage.loose import files_of
 from pipeline.stage.scan import scan_workspace
 
 
-def refuse_input(out: Path | None, workspace: Workspace, marts: Marts) -> None:
+def refuse_input(out: Path | None, workspace: Workspace, marts: Marts, own_tables: Sequence[Path] = ()) -> None:
     """A file from which nothing is read, such as an earlier export among the results, is no input."""
     if out is None or not out.is_file():
         return
     files = files_of(workspace) if workspace.paths else []
     files += scan_workspace(workspace.raw) if workspace.has_root and workspace.raw.is_dir() else []
     names = {redact_path(file.name) for file in files if os.path.exists(file.path) and out.samefile(file.path)}
-    others = [*workspace.paths, *resources.REFERENCE.iterdir(), *filter(None, [marts.path])]
+    others = [
+        *workspace.paths,
+        *filter(Path.exists, own_tables),
+        *resources.REFERENCE.iterdir(),
+        *filter(None, [marts.path]),
+    ]
     if any(_is_read(name, marts) for name in names) or any(map(out.samefile, others)):
         raise FloorboardError(f"{out} is one of this command's inputs, so it is not replaced. Choose another name.")
 

@@ -62,7 +62,9 @@ class Marts:
 
     def fork(self) -> "Marts":
         """The same marts, with temporary tables of their own. So a question leaves nothing behind for the next."""
-        return Marts(self.connection.cursor(), self.path, self.items)
+        fork = Marts(self.connection.cursor(), self.path, self.items)
+        fork.inputs = self.inputs
+        return fork
 
     @property
     def version(self) -> str:
@@ -108,6 +110,18 @@ class Marts:
         """Makes a temporary table, which hides any other of that name."""
         self.connection.execute(f"create or replace temp table {table} as {select}", parameters)
 
+    def put_columns(self, table: str, columns: dict[str, list[Any]]) -> None:
+        """The same, from Python's values. A column that has none is taken to be of numbers."""
+        import pyarrow
+
+        arrays = {
+            name: pyarrow.array(own, None if any(value is not None for value in own) else pyarrow.float64())
+            for name, own in columns.items()
+        }
+        self.connection.register("arrived", pyarrow.table(arrays).__arrow_c_stream__())
+        self.put(table, "from arrived")
+        self.connection.unregister("arrived")
+
     def add_macros(self) -> None:
         if not self.has_macros:
             self.connection.execute(sqlfile.macros().replace("create macro", "create temp macro"))
@@ -143,24 +157,33 @@ class Marts:
     def flags(self) -> dict[str, Record]:
         return {row["flag"]: row for row in self.records("from dim_flag order by position")}
 
-    def pick(self, rows: list[Record], names: tuple[str, ...], where: str, by_part: bool = True) -> list[Record]:
+    def pick(self, rows: list[Record], names: tuple[str, ...], where: str) -> list[Record]:
         """The rows of the named models, or all if none is named. A part of a name will do if one model has it."""
         if not names:
             return rows
-        models = {row["model"]: row for row in self.records("select model, display_name, alias_list from dim_model")}
-        entries: list[Record] = [
-            models.get(row["model"], {"model": row["model"], "display_name": None, "alias_list": []})
-            | {"place": place, "checkpoint": row.get("checkpoint")}
-            for place, row in enumerate(rows)
-        ]
+        entries = self._spelt(rows)
         places: set[int] = set()
         for name in names:
-            found = find_entries(name, entries) or (_one_model(name, find_part(name, entries)) if by_part else [])
+            found = find_entries(name, entries) or _one_model(name, find_part(name, entries))
             if not found:
                 known = [*map(entry_name, entries), *map(full_name, entries)]
                 raise NotFoundError(f"{where} no model {name}.{did_you_mean(name, known)}")
             places.update(entry["place"] for entry in found)
         return [rows[place] for place in sorted(places)]
+
+    def find(self, rows: list[Record], name: str, by_part: bool = True) -> list[Record]:
+        """All the rows that a name could stand for."""
+        entries = self._spelt(rows)
+        found = find_entries(name, entries) or (find_part(name, entries) if by_part else [])
+        return [rows[entry["place"]] for entry in found]
+
+    def _spelt(self, rows: list[Record]) -> list[Record]:
+        models = {row["model"]: row for row in self.records("select model, display_name, alias_list from dim_model")}
+        return [
+            models.get(row["model"], {"model": row["model"], "display_name": None, "alias_list": []})
+            | {"place": place, "checkpoint": row.get("checkpoint")}
+            for place, row in enumerate(rows)
+        ]
 
     def entries(self, name: str) -> list[Record]:
         """The entries of the one model that a name stands for."""

@@ -20,13 +20,17 @@ from pipeline.stage.scan import RawFile
 if TYPE_CHECKING:
     from pipeline.analyse.marts import Marts
 
+COMPARED_TABLES = (
+    *("mart_benchmark", "dim_benchmark", "fct_metric", "fct_item_total", "fct_task_score", "fct_lost_score"),
+    *("dim_factor", "dim_own_value"),
+)
 
-def board_tables(board: str | None) -> tuple[str, ...]:
-    return (
-        ("mart_hscore",)
-        if board == H_SCORE
-        else ("mart_bracket", "dim_benchmark", "dim_flag", "dim_bracket", "dim_factor")
-    )
+
+def board_tables(board: str | None, has_baseline: object = False) -> tuple[str, ...]:
+    if board == H_SCORE:
+        return ("mart_hscore",)
+    tables = ("mart_bracket", "dim_benchmark", "dim_flag", "dim_bracket", "dim_factor", "dim_own_value")
+    return tables + (("fct_metric", "fct_item_total") if has_baseline else ())
 
 
 @contextlib.contextmanager
@@ -61,7 +65,7 @@ def opened(
         if (tools := workspace.request.tools) and not marts.values("select 1 from fct_score limit 1"):
             raise NoResultsError(f"there is no score of {' or '.join(tools)}.{_tools_in(marts) if tables else ''}")
         if workspace.paths:
-            require_runs(marts, takes_logs=not tables or "fct_item_total" in tables)
+            require_runs(marts, takes_logs=not tables or tables == COMPARED_TABLES)
         yield marts
 
 

@@ -49,6 +49,7 @@ def whole_table(marts: Marts, name: str, choice: Choice) -> duckdb.DuckDBPyRelat
     found = next((table for table in (name, f"mart_{name}") if table in names), None)
     if choice.by or choice.ranked or choice.shots is not None:
         raise FloorboardError("--by, --ranked and --shots are for a board. Name one with --board, and no table.")
+    choice.refuse_study("a table")
     if not found:
         raise NotFoundError(f"there is no table {name}.{did_you_mean(name, names)}")
     columns = marts.connection.sql(f"from {identifier(found)}").columns

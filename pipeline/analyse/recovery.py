@@ -1,17 +1,24 @@
 """How much of a baseline's scores each other entry keeps."""
 
 import itertools
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 from pipeline.analyse.attempts import Attempts
 from pipeline.analyse.compare import nothing_shared
+from pipeline.analyse.families import of_other_bases
+from pipeline.analyse.gaps import baselines_of
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.pairs import Pair, averaged, weights
+from pipeline.analyse.sides import with_sides
 from pipeline.analyse.table import Record
+from pipeline.analyse.traits import Block, Traits
 from pipeline.core.errors import NotComparableError
-from pipeline.core.names import entry_name
+from pipeline.core.names import entry_name, split_names
+from pipeline.core.progress import SILENT, Progress
+from pipeline.core.workspace import Workspace
 from pipeline.stats.difference import Difference, mean_of
 from pipeline.stats.ratio import for_ratio, inverted, percentage, percentage_interval
 
@@ -42,6 +49,8 @@ class Recovery:
     unusable: list[tuple[Record, Pair]]
     unrelated: list[Record]  # the entries that share nothing with the baseline
     lost: list[tuple[Record, Pair, str]]  # each with a file that may be a later run, and gives no score
+    other_bases: Sequence[Record] = ()  # the entries that were left out, as they are plainly no variants of it
+    block: Mapping[str, object] = field(default_factory=dict)  # its values of the factors that it was grouped by
 
     @cached_property
     def pairs(self) -> list[Pair]:
@@ -56,11 +65,46 @@ class Recovery:
         return [list(rows) for _, rows in itertools.groupby(self.rows, lambda kept: kept.entry["entry_id"])]
 
 
+def recoveries(
+    workspace: Workspace, baseline: str | Path, group_by: Sequence[str], board: str | None, models: tuple[str, ...],
+    benchmarks: Sequence[str], shots: int | None, tell: Callable[[Marts], None], progress: Progress = SILENT,
+) -> tuple[list[Recovery], list[Block]]:  # fmt: skip
+    """One for each block, and the blocks that have nothing to compare. `tell` is shown the marts first."""
+    with with_sides(workspace, [] if group_by else [baseline], board, progress) as (marts, sides):
+        tell(marts)
+        everyone = marts.records("from dim_entry order by model, lateness")
+        entries = marts.pick(everyone, models, "there is")
+        if not group_by:
+            [first] = sides
+            others = (
+                []
+                if models
+                else of_other_bases(marts, first, [e for e in entries if e["entry_id"] != first["entry_id"]])
+            )
+            found = recovery(marts, board, first, [e for e in entries if e not in others], benchmarks, shots)
+            return [replace(found, other_bases=others)], []
+        blocks = (traits := Traits(marts)).blocks(everyone, group_by)
+        block_of = {row["entry_id"]: n for n, block in enumerate(blocks) for row in block.rows}
+        baselines, wanted = baselines_of(traits, everyone, block_of, split_names([str(baseline)])), []
+        for block in blocks:
+            own = [row for row in block.rows if row in entries]
+            firsts = [baselines[row["entry_id"]] for row in block.rows if row["entry_id"] in baselines]
+            first = max(firsts, key=lambda row: row["lateness"], default={})
+            wanted += [(block, first, [row for row in own if row["model"] != first.get("model")])] if own else []
+        done = [
+            replace(recovery(marts, board, first, own, benchmarks, shots), block=block.levels)
+            for block, first, own in wanted
+            if first and own
+        ]
+        if not done:
+            raise NotComparableError(f"no block has both {baseline} and another row. Group by another factor.")
+        return done, [block for block, first, own in wanted if not (first and own)]
+
+
 def recovery(
-    marts: Marts, board: str | None, baseline: Record, models: tuple[str, ...], benchmarks: Sequence[str],
+    marts: Marts, board: str | None, baseline: Record, entries: list[Record], benchmarks: Sequence[str],
     shots: int | None,
 ) -> Recovery:  # fmt: skip
-    entries = marts.pick(marts.records("from dim_entry order by model, lateness"), models, "there is")
     if not (entries := [entry for entry in entries if entry["entry_id"] != baseline["entry_id"]]):
         raise NotComparableError(
             f"{entry_name(baseline)} is the only entry. If several models ran under that one name, give them rows of "

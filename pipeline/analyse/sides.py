@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pipeline.analyse.marts import Marts
-from pipeline.analyse.opening import no_results, opened
+from pipeline.analyse.opening import COMPARED_TABLES, no_results, opened
 from pipeline.analyse.query import first_problems
 from pipeline.analyse.table import Record
 from pipeline.core.errors import FloorboardError, NotFoundError, did_you_mean
@@ -18,16 +18,6 @@ from pipeline.core.secrets import redact_path
 from pipeline.core.workspace import Workspace, find_database
 from pipeline.stage.loose import as_new, files_of, samples_beside
 from pipeline.stage.scan import RawFile, scan_workspace
-
-_TABLES = (
-    "mart_benchmark",
-    "dim_benchmark",
-    "fct_metric",
-    "fct_item_total",
-    "fct_task_score",
-    "fct_lost_score",
-    "dim_factor",
-)
 
 
 @contextlib.contextmanager
@@ -42,9 +32,9 @@ def with_sides(
             f"{missing[0]} is not a path.{did_you_mean(str(missing[0]), os.listdir())} If it is a model's name, add "
             "the path of the results, or name a built workspace with -C."
         )
-    if has_results and any(isinstance(side, str) for side in sides):
+    if not sides or (has_results and any(isinstance(side, str) for side in sides)):
         at_hand = replace(workspace, paths=_with_samples(workspace.paths))
-        with opened(at_hand, _TABLES, [board], progress, is_current=True) as marts:
+        with opened(at_hand, COMPARED_TABLES, [board], progress, is_current=True) as marts:
             paths = {side: path for side, path in paths.items() if not _is_name(marts, side)}
             entries = [_named(marts, str(side)) for side in sides if side not in paths]
             if not paths:
@@ -57,7 +47,7 @@ def with_sides(
     files = _beside(scan_workspace(workspace.raw), files) if needs_raw else files
     own = _sides(every_path, list(paths.values()), files)
     workspace = replace(workspace, request=workspace.request._replace(sides=list(own.values())))
-    with opened(workspace, _TABLES, [board], progress, files=files) as marts:
+    with opened(workspace, COMPARED_TABLES, [board], progress, files=files) as marts:
         new = {name for path in paths.values() for name in own[path].files}
         yield marts, [_held(marts, own[paths[s]]) if s in paths else _named(marts, str(s), new) for s in sides]
 
@@ -88,10 +78,7 @@ def _sides(paths: Sequence[Path], compared: Sequence[Path], files: list[RawFile]
 
 
 def _is_name(marts: Marts, side: str | Path) -> bool:
-    try:
-        return isinstance(side, str) and bool(marts.pick(marts.records("from dim_entry"), (side,), "there is", False))
-    except NotFoundError:
-        return False
+    return isinstance(side, str) and bool(marts.find(marts.records("from dim_entry"), side, by_part=False))
 
 
 def _owners(marts: Marts) -> list[Record]:

@@ -25,6 +25,11 @@ class Table:
     marks: dict[tuple[int, int], str] = field(default_factory=dict)  # which the notes explain
     subheads: dict[int, str] = field(default_factory=dict)  # a second line for those columns' headers
     caption: str | None = None
+    gaps: dict[tuple[int, int], tuple[float, str]] = field(default_factory=dict)  # in brackets there, with a mark
+    signed: set[int] = field(default_factory=set)  # the columns that hold gaps
+    digits: dict[int, int] = field(default_factory=dict)  # for the columns that keep their own decimals
+    breaks: set[int] = field(default_factory=set)  # the rows that start a block
+    foot: str | None = None  # the one of the notes that must be seen, even where there is no caption
 
     @classmethod
     def of(cls, records: Sequence[Record], columns: Sequence[str] = ()) -> "Table":

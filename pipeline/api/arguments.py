@@ -5,10 +5,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, TypedDict
+from typing import Literal, TypedDict, cast
 
 import polars as pl
 
+from pipeline.analyse.choice import Choice
 from pipeline.analyse.table import Table
 from pipeline.core.names import split_names
 from pipeline.core.request import request_of
@@ -19,7 +20,7 @@ Names = str | Sequence[str]
 Metrics = Names | Mapping[str, str]
 Repeats = Literal["latest", "mean"]
 Scores = Literal["raw", "normalized"]
-Order = Literal["avg", "fair"]
+Order = Literal["avg", "raw", "fair"]
 
 
 class Source(ABC):
@@ -45,11 +46,46 @@ class FileOptions(TypedDict, total=False):
     repeats: Repeats | None
 
 
+class BoardOptions(TypedDict, total=False):
+    """As `Workspace.board` takes them."""
+
+    bracket: str | None
+    benchmarks: Names
+    common: bool
+    models: Names
+    scores: Scores
+    by: Order | None
+    shots: int | None
+    where: Names | Mapping[str, object]
+    group_by: Names
+    baseline: Names
+    with_columns: PathLike | Sequence[PathLike]
+    sort: Names
+
+
+class Options(FileOptions, BoardOptions, total=False):
+    """Both."""
+
+
+def choice_of(board: str | None, options: BoardOptions) -> tuple[Choice, FileOptions]:
+    """With the options that are left."""
+    where, tables = options.get("where", ()), options.get("with_columns", ())
+    if isinstance(where, Mapping):
+        either = {name: own if isinstance(own, list | tuple | set) else [own] for name, own in where.items()}
+        where = [f"{name}={','.join(map(str, own))}" for name, own in either.items()]
+    choice = Choice(
+        board, options.get("bracket"), names_of(options.get("benchmarks", ())), options.get("common", False),
+        names_of(options.get("models", ())), options.get("scores", "raw"), options.get("by"), options.get("shots"),
+        (where,) if isinstance(where, str) else tuple(where), names_of(options.get("group_by", ())),
+        names_of(options.get("baseline", ())), paths_of(tables), names_of(options.get("sort", ())),
+    )  # fmt: skip
+    return choice, cast(FileOptions, {k: v for k, v in options.items() if k not in BoardOptions.__annotations__})
+
+
 def workspace_of(results: Results, options: FileOptions) -> Workspace:
     if isinstance(results, Source):
         return with_options(results._built(), options)
-    paths = tuple(map(path_of, [results] if isinstance(results, str | os.PathLike) else results))
-    return with_options(Workspace(Path(), paths, is_named=False), options)
+    return with_options(Workspace(Path(), paths_of(results), is_named=False), options)
 
 
 def with_options(workspace: Workspace, options: FileOptions) -> Workspace:
@@ -72,6 +108,10 @@ def with_options(workspace: Workspace, options: FileOptions) -> Workspace:
 
 def path_of(path: PathLike) -> Path:
     return Path(path).expanduser()
+
+
+def paths_of(given: PathLike | Sequence[PathLike]) -> tuple[Path, ...]:
+    return tuple(map(path_of, [given] if isinstance(given, str | os.PathLike) else given))
 
 
 def names_of(given: Names) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Unpack
 
 import polars as pl
@@ -34,12 +35,15 @@ class Gate:
         return self.passed
 
 
+def _side(side: PathLike) -> str | Path:
+    return side if isinstance(side, str) and not side.startswith("~") else path_of(side)
+
+
 @contextlib.contextmanager
 def _with_sides(
     results: Results, options: FileOptions, sides: list[PathLike], board: str | None
 ) -> Iterator[tuple[Marts, list[Record]]]:
-    own = [side if isinstance(side, str) and not side.startswith("~") else path_of(side) for side in sides]
-    with with_sides(workspace_of(results, options), own, board) as (marts, entries):
+    with with_sides(workspace_of(results, options), list(map(_side, sides)), board) as (marts, entries):
         warn_of_inputs(marts)
         yield marts, entries
 
@@ -75,14 +79,18 @@ def recovery(
     benchmarks: Names = (),
     shots: int | None = None,
     board: str | None = None,
+    group_by: Names = (),
     **options: Unpack[FileOptions],
 ) -> pl.DataFrame:
     """Every other entry's scores as percentages of the baseline's, as `floorboard recovery --format csv` gives them."""
-    with _with_sides(results, options, [baseline], board) as (marts, (entry,)):
-        kept = recovered.recovery(marts, board, entry, names_of(models), names_of(benchmarks), shots)
-    warn_of_unlike([row.pairs[0] for row in kept.rows if not row.is_average])
-    warn(shown_recovery.left_out(kept))
-    return frame_of(shown_recovery.for_programs(kept))
+    blocks, idle = recovered.recoveries(
+        workspace_of(results, options), _side(baseline), names_of(group_by), board, names_of(models),
+        names_of(benchmarks), shots, warn_of_inputs,
+    )  # fmt: skip
+    table = shown_recovery.for_programs(blocks)
+    warn_of_unlike([row.pairs[0] for found in blocks for row in found.rows if not row.is_average])
+    warn([*table.notes, *shown_recovery.idle_notes(idle)])
+    return frame_of(table)
 
 
 def gate(

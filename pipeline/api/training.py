@@ -24,7 +24,7 @@ def curves(
     board: str | None = None,
     tokens_per_step: int | None = None,
     out: PathLike | None = None,
-    x: Literal["step", "tokens"] | None = None,
+    x: Literal["step", "tokens", "compute"] | None = None,
     log: bool = False,
     **options: Unpack[FileOptions],
 ) -> pl.DataFrame:
@@ -52,10 +52,11 @@ def signal(
     benchmarks: Names = (),
     shots: int | None = None,
     board: str | None = None,
+    by_size: bool = False,
     **options: Unpack[FileOptions],
 ) -> pl.DataFrame:
     """One row a benchmark, with whether it is worth watching, as `floorboard signal --format csv` gives it."""
     choice = CurveChoice(board, names_of(models), names_of(benchmarks), shots)
     with opened(workspace_of(results, options), CURVE_TABLES, [board]) as marts:
         warn_of_inputs(marts)
-        return frame_of(for_programs(Curves(marts, choice).signal()))
+        return frame_of(for_programs(Curves(marts, choice).signal(by_size)))

@@ -9,20 +9,18 @@ from typing import Unpack
 import polars as pl
 
 from pipeline.analyse import explain, query
-from pipeline.analyse.choice import Choice
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.opening import board_tables, open_marts, opened, require_runs, usual_board, workspace_at
 from pipeline.analyse.table import Table
 from pipeline.api import boards, comparing, training
 from pipeline.api.arguments import (
+    BoardOptions,
     FileOptions,
     Names,
-    Order,
     PathLike,
-    Scores,
     Source,
+    choice_of,
     frame_of,
-    names_of,
     path_of,
     with_options,
     workspace_of,
@@ -83,36 +81,25 @@ class Workspace(Source):
             counts = query.count_problems(marts)
         return Build(changed, counts["error"], counts["warning"])
 
-    def board(
-        self,
-        name: str | None = None,
-        *,
-        bracket: str | None = None,
-        benchmarks: Names = (),
-        common: bool = False,
-        models: Names = (),
-        scores: Scores = "raw",
-        by: Order | None = None,
-        shots: int | None = None,
-        tool: Names = (),
-    ) -> pl.DataFrame:
+    def board(self, name: str | None = None, *, tool: Names = (), **options: Unpack[BoardOptions]) -> pl.DataFrame:
         """A board, as `floorboard show --format csv` gives it. The default is the workspace's, or `all` for results.
 
         `benchmarks` ranks again on those alone, and `common` on the ones that all the ranked rows share. `models` keeps
         the rows with those names, aliases or globs. `scores` is the scale of the benchmark columns. The rows are in
-        order of `rank` unless `by` is fair, and `shots` keeps to the scores with that many, as `tool` does to
-        the runs of those tools.
+        order of `rank` unless `by` is fair, and `by="raw"` ranks on the plain mean. `shots` keeps to the scores with
+        that many, as `tool` does to the runs of those tools. `where`, `group_by`, `baseline` and `sort` are the
+        command's options of those names, and `with_columns` is its --with.
         """
-        own = workspace_of(self, {"tool": tool})
+        choice, of_files = choice_of(name, options)
+        own = workspace_of(self, of_files | {"tool": tool})
         name, is_loose = name or usual_board(own), bool(own.paths)
-        with opened(own, board_tables(name)) as marts:
+        with opened(own, board_tables(name, choice.baseline)) as marts:
             if is_loose:
                 require_runs(marts)
-            choice = Choice(name, bracket, names_of(benchmarks), common, names_of(models), scores, by, shots)
-            return boards.board_frame(marts, replace(choice, may_rank_on_one=is_loose))
+            return boards.board_frame(marts, replace(choice, board=name, may_rank_on_one=is_loose))
 
     # These take the results first, and a workspace may stand for them.
-    runs = boards.runs
+    runs, plot = boards.runs, boards.plot
     curves, signal, recovery, export = training.curves, training.signal, comparing.recovery, boards.export
 
     def compare(
@@ -135,7 +122,7 @@ class Workspace(Source):
     def explain(self, model: str, *, board: str | None = None) -> pl.DataFrame:
         """Each of a model's scores, used or not, with the reason and the file."""
         with self._marts() as marts:
-            scores = [score for found in explain.explain(marts, model, board) for score in found.scores]
+            scores = [score for own in marts.entries(model) for score in explain.explain(marts, own, board).scores]
         return frame_of(Table.of(scores, explain.COLUMNS))
 
     def problems(self) -> pl.DataFrame:

@@ -9,7 +9,18 @@ from typing import Any
 import click
 
 from pipeline import __version__
-from pipeline.cli import boards, building, comparing, exporting, prices, process, statistics, submissions, training
+from pipeline.cli import (
+    boards,
+    building,
+    comparing,
+    exporting,
+    plotting,
+    prices,
+    process,
+    statistics,
+    submissions,
+    training,
+)
 from pipeline.core.errors import FloorboardError
 
 _SECTIONS = {
@@ -20,6 +31,7 @@ _SECTIONS = {
         boards.explain,
         boards.sql,
         exporting.export,
+        plotting.plot,
         boards.site,
         boards.diff,
     ),

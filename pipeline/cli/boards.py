@@ -12,15 +12,16 @@ from pipeline.cli.options import (
     EXISTING,
     FOLDER,
     all_option,
+    benchmarks_option,
     board_option,
     board_output,
-    choice_options,
     comparison_board_option,
     digits_option,
     emit,
     format_option,
     models_option,
     print_table,
+    table_options,
 )
 from pipeline.cli.progress import Bar
 from pipeline.core.errors import FloorboardError
@@ -33,7 +34,7 @@ from pipeline.present.styles import digits_for
 @file_options
 @click.option("--out", type=FOLDER, metavar="DIR", help="Keep the database and CSVs here, for `-C DIR`.")
 @board_option("all")
-@choice_options
+@table_options
 @all_option
 @format_option
 def rank(**options: Any) -> None:
@@ -46,7 +47,8 @@ def rank(**options: Any) -> None:
     floorboard rank ./my-results --common --exclude 'broken/*'
     floorboard rank ./my-results --shots 5 --floor my_task=25
     floorboard rank ./my-results --metric piqa=acc --split-by shots
-    floorboard rank ./my-results --paths '{size}/{method}/seed{seed}/**'
+    floorboard rank ./my-results --paths '{size}/{method}/seed{seed}/**' --group-by size --baseline plain
+    floorboard rank ./my-results --by raw --where size=1b --with speeds.csv
     floorboard rank ./my-results --tool inspect
     """
     _print_board(**options)
@@ -55,7 +57,7 @@ def rank(**options: Any) -> None:
 @click.command()
 @paths_or_workspace
 @board_option()
-@choice_options
+@table_options
 @all_option
 @format_option
 def show(**options: Any) -> None:
@@ -70,7 +72,7 @@ def _print_board(
     from pipeline.analyse.opening import board_tables, opened, usual_board
 
     board, paths = board or usual_board(workspace), workspace.paths
-    with opened(workspace, board_tables(board), [board, "oll-v2"], Bar(), out=out) as marts:
+    with opened(workspace, board_tables(board, chosen["baseline"]), [board, "oll-v2"], Bar(), out=out) as marts:
         from pipeline.present.problems import problem_summary
         from pipeline.present.screen import wrap
 
@@ -134,22 +136,34 @@ def sql(query: str, workspace: Workspace, style: str, digits: int | None) -> Non
 @click.argument("model")
 @paths_or_workspace
 @click.option("--board", metavar="NAME", help="The board.  [default: the first on which the model has a place]")
+@benchmarks_option("Show the whole working of these scores.")
+@click.option("--all", "shows_all", is_flag=True, help="Print the whole working, at every checkpoint.")
 @format_option
-def explain(model: str, workspace: Workspace, board: str | None, style: str) -> None:
+def explain(
+    model: str, workspace: Workspace, board: str | None, benchmarks: tuple[str, ...], shows_all: bool, style: str
+) -> None:
     """Show how a model's scores, average and rank came about.
 
-    MODEL is a name, or MODEL@CHECKPOINT. Without --board, it is the first board that the model has a place on.
+    MODEL is a name, which stands for its latest checkpoint, or MODEL@CHECKPOINT. Where the working would fill over two
+    screens, each score has one line. Without --board, it is the first board that the model has a place on.
     """
-    from pipeline.analyse.explain import COLUMNS, explain
+    from pipeline.analyse.explain import COLUMNS, explain, latest_first
     from pipeline.analyse.table import Table
     from pipeline.present.explain import explanation_text
+    from pipeline.present.explain_brief import opening_text
 
     with marts_of(workspace) as marts:
-        found, flags = explain(marts, model, board), marts.flags()
-    if style == "table":
+        entries, flags = latest_first(marts, model) if style == "table" else marts.entries(model), marts.flags()
+        found = [
+            explain(marts, own, board, benchmarks)
+            for own in (entries if shows_all or style != "table" else entries[:1])
+        ]
+    if style != "table":
+        print_table(Table.of([score for one in found for score in one.scores], COLUMNS), style, digits_for(style, None))
+    elif shows_all or benchmarks:
         click.echo("\n".join(explanation_text(one, flags) for one in found), nl=False)
     else:
-        print_table(Table.of([score for one in found for score in one.scores], COLUMNS), style, digits_for(style, None))
+        click.echo(opening_text(found[0], entries[1:], flags), nl=False)
 
 
 @click.command()

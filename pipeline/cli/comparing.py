@@ -12,6 +12,7 @@ from pipeline.cli.options import (
     emit,
     format_option,
     formats,
+    group_by_option,
     models_option,
     names_option,
     print_table,
@@ -94,36 +95,39 @@ def compare(
 @models_option
 @benchmarks_option("Only these benchmarks, variants or subtasks.")
 @shots_option
+@group_by_option
 @click.option("--caption", metavar="TEXT", help="A caption for Markdown or LaTeX, which the notes follow.")
 @click.option("--all", "shows_all", is_flag=True, help="Print every entry's scores and intervals, however many.")
 @digits_option
 @formats("latex")
 def recovery(
     baseline: str, workspace: Workspace, board: str | None, models: tuple[str, ...], benchmarks: tuple[str, ...],
-    shots: int | None, caption: str | None, shows_all: bool, digits: int | None, style: str,
+    shots: int | None, group_by: tuple[str, ...], caption: str | None, shows_all: bool, digits: int | None, style: str,
 ) -> None:  # fmt: skip
     """Show how much of a baseline's scores each other entry keeps.
 
-    Markdown and LaTeX give the table for a model card.
+    Markdown and LaTeX give the table for a model card. Entries that are plainly of another base model are left out,
+    unless --models names them. With --group-by, each block has its own baseline, which may be a factor's value.
 
     \b
     floorboard recovery --baseline my-model ./results
     floorboard recovery --baseline ./bf16 ./fp8 ./int4 --format markdown
+    floorboard recovery --baseline bf16 ./results --paths '{size}/{scheme}/**' --group-by size
     """
-    from pipeline.analyse.recovery import recovery
-    from pipeline.analyse.sides import with_sides
+    from pipeline.analyse.recovery import recoveries
     from pipeline.present.model_card import model_card
-    from pipeline.present.recovery import for_programs, recovery_text
+    from pipeline.present.recovery import for_programs, idle_notes, recovery_text
+    from pipeline.present.screen import wrap
 
-    with with_sides(workspace, [baseline], board, Bar()) as (marts, (entry,)):
-        tell_of_inputs(marts)
-        kept = recovery(marts, board, entry, models, benchmarks, shots)
+    blocks, idle = recoveries(workspace, baseline, group_by, board, models, benchmarks, shots, tell_of_inputs, Bar())
     digits = digits_for(style, digits)
     if style == "table":
-        return emit(recovery_text(kept, digits or 0, shows_all), [])
-    if style in ("csv", "json"):
-        return print_table(for_programs(kept), style, digits)
-    return print_table(model_card(kept, digits or 0, caption), style, digits)
+        emit("\n".join(recovery_text(found, digits or 0, shows_all) for found in blocks), [])
+    elif style in ("csv", "json"):
+        print_table(for_programs(blocks), style, digits)
+    else:
+        print_table(model_card(blocks, digits or 0, caption), style, digits)
+    emit("", list(map(wrap, idle_notes(idle))))
 
 
 @click.command()

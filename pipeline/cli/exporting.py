@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from pipeline.cli.inputs import paths_or_workspace, tell_of_inputs
-from pipeline.cli.options import FILE, board_option, choice_options, emit, names_option
+from pipeline.cli.options import FILE, board_option, emit, names_option, table_options
 from pipeline.cli.progress import Bar
 from pipeline.core.errors import FloorboardError
 from pipeline.core.names import H_SCORE
@@ -37,20 +37,20 @@ _FIXED_FORMS = ("eee", "model-index", "eval-results")
     help="Refresh the Markdown table between <!-- floorboard:start --> and <!-- floorboard:end -->.",
 )
 @names_option("--columns", help="Only these columns, in this order.")
-@names_option("--sort", help="Order the rows by these columns, the best first. Add :asc or :desc to choose.")
-@click.option("--errors", is_flag=True, help="Give each score's standard error.")
+@click.option("--errors", is_flag=True, help="Give each score's standard error, in place of any spread over seeds.")
 @click.option("--ranked", "--ranked-only", "ranked", is_flag=True, help="Leave out the rows that are not ranked.")
 @click.option("--caption", metavar="TEXT", help="A caption for Markdown or LaTeX, which the notes follow.")
-@choice_options
+@table_options
 def export(
     name: str | None, table_name: str | None, workspace: Workspace, style: str | None, out: Path | None,
-    into: Path | None, columns: tuple[str, ...], sort: tuple[str, ...], errors: bool, caption: str | None,
+    into: Path | None, columns: tuple[str, ...], errors: bool, caption: str | None,
     digits: int | None, **chosen: Any,
 ) -> None:  # fmt: skip
     """Write a board, or any table, for a paper or another tool.
 
     \b
     floorboard export ./results --ranked --columns model,avg,piqa --errors --out table.tex
+    floorboard export ./results --group-by size --baseline plain --by raw --out table.tex
     floorboard export --board all --common --sort hellaswag --format markdown
     floorboard export mart_benchmark --board all --format parquet --out scores.parquet
     floorboard export --models my/model --format model-index
@@ -66,7 +66,7 @@ def export(
 
     if name and os.path.exists(name) and not table_named(name):
         workspace, name = replace(workspace, paths=(Path(name), *workspace.paths)), None
-    name, layout = name or table_name, Layout(columns, sort, errors, caption)
+    name, layout = name or table_name, Layout(columns, errors, caption)
     by_suffix = {suffix: known for known, suffix in _SUFFIXES.items() if suffix}
     if out and out.parent.name == ".eval_results":
         by_suffix |= dict.fromkeys((".yaml", ".yml"), "eval-results")
@@ -75,13 +75,16 @@ def export(
         raise FloorboardError("--into writes Markdown into a file, so it takes no --out and no other --format.")
     if style in _FIXED_FORMS and (name or chosen["board"] == H_SCORE):
         raise FloorboardError(f"{style} holds a board's scores. Name a board with --board, and no table.")
-    if style in _FIXED_FORMS and layout != PLAIN:
-        raise FloorboardError(f"{style} has a fixed form, so it takes no --columns, --sort, --errors or --caption.")
+    if style in _FIXED_FORMS and (
+        layout != PLAIN or any(map(chosen.get, ("sort", "group_by", "baseline", "own_tables")))
+    ):
+        options = "--columns, --sort, --errors or --caption, nor --group-by, --baseline or --with"
+        raise FloorboardError(f"{style} has a fixed form, so it takes no {options}.")
     if style in ("xlsx", "parquet") and not out and sys.stdout.isatty():
         raise FloorboardError(f"{style} is binary. Name a file with --out.")
     with for_export(workspace, name, Choice(**chosen), Bar()) as (marts, choice):
         tell_of_inputs(marts)
-        refuse_input(out, workspace, marts)
+        refuse_input(out, workspace, marts, choice.own_tables)
         default = marts.board(None)["board"]
         if choice.board not in (None, default) and not chosen["board"] and workspace.has_root:
             emit("", [wrap(f"The {default} board has no entries, so this is --board {choice.board}.")])

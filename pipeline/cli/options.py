@@ -68,6 +68,7 @@ def names_option(*flags: str, help: str) -> Callable[[F], F]:
 
 
 models_option = names_option("--models", "--model", "models", help="Only these models: names or globs.")
+group_by_option = names_option("--group-by", help="Make a block of rows for each value of these factors.")
 shots_option = click.option(
     "--shots", type=click.IntRange(0, 10**6), metavar="N", help="Use only scores with this many shots."
 )
@@ -85,8 +86,8 @@ choice_options = with_options(  # those that make a Choice
     click.option("--bracket", metavar="NAME", help="Only this bracket."),
     click.option(
         "--by",
-        type=click.Choice(["avg", "fair"]),
-        help="The rank that orders the rows.  [default: the board's order, or avg in CSV and JSON]",
+        type=click.Choice(["avg", "raw", "fair"], case_sensitive=False),
+        help="The mean that ranks the rows.  [default: the board's order, or avg in CSV and JSON]",
     ),
     shots_option,
     benchmarks_option("Rank again on these; a row needs them all."),
@@ -99,6 +100,21 @@ choice_options = with_options(  # those that make a Choice
         show_default=True,
         help="The scale of the benchmark columns.",
     ),
+    click.option("--where", multiple=True, metavar="FACTOR=VALUE", help="Only these rows, as in size=1b or bits<8."),
+    group_by_option,
+    click.option(
+        "--with",
+        "own_tables",
+        multiple=True,
+        type=FILE,
+        metavar="FILE",
+        help="Add this table's columns, matching its lines to the rows by name or by factors.",
+    ),
+)
+table_options = with_options(
+    choice_options,
+    names_option("--baseline", help="Give each row's gap to this one of its block: a name, or a factor's value."),
+    names_option("--sort", help="Order by these columns: the best first, or a factor's own order. Add :asc or :desc."),
     digits_option,
 )
 
@@ -129,12 +145,15 @@ def print_table(table: "Table", style: str, digits: int | None = None) -> None:
 def board_output(
     marts: "Marts", style: str, digits: int | None, shows_all: bool = False, **chosen: Any
 ) -> tuple[str, list[str]]:
-    from pipeline.analyse.choice import Board, Choice, load_h_score
+    from pipeline.analyse.board import Board
+    from pipeline.analyse.choice import Choice
+    from pipeline.analyse.h_score import load_h_score
     from pipeline.present.board import for_programs, h_score_table
     from pipeline.present.notes import advice
     from pipeline.present.paper import for_readers
     from pipeline.present.runs import reading
     from pipeline.present.screen import wrap
+    from pipeline.present.study import study_warnings
     from pipeline.present.terminal import board_text, h_score_text
 
     is_brief = style == "table" and not shows_all
@@ -143,7 +162,8 @@ def board_output(
         table = h_score_table(load_h_score(marts, choice))
         return (h_score_text(table), []) if style == "table" else table_output(table, style, digits)
     board = Board(marts, choice)
+    warnings = [wrap(f"warning: {note}") for note in study_warnings(board)]
     if style == "table":
-        return board_text(board, digits or 0, is_brief), []
+        return board_text(board, digits or 0, is_brief), warnings
     text, notes = table_output(for_readers(board) if style == "markdown" else for_programs(board), style, digits)
-    return text, [*map(wrap, filter(None, [reading(board)])), *notes, *map(wrap, advice(board))]
+    return text, [*map(wrap, filter(None, [reading(board)])), *notes, *map(wrap, advice(board)), *warnings]

@@ -35,10 +35,12 @@ def _count(_context: click.Context, _option: click.Parameter, text: str | None) 
 @paths_or_workspace
 @comparison_board_option
 @models_option
-@benchmarks_option("Only these benchmarks, of which avg is one.")
+@benchmarks_option("Only these benchmarks or subtasks, of which avg is one.")
 @shots_option
 @names_option("--avg-of", help="Take avg over these benchmarks alone.")
-@click.option("--x", type=click.Choice(["step", "tokens"]), help="The horizontal axis.  [default: step, if known]")
+@click.option(
+    "--x", type=click.Choice(["step", "tokens", "compute"]), help="The horizontal axis.  [default: step, if known]"
+)
 @click.option("--tokens-per-step", callback=_count, metavar="N", help="For checkpoints whose names give no tokens.")
 @click.option("--log", "--log-x", "is_log", is_flag=True, help="Draw the horizontal axis on a log scale.")
 @click.option(
@@ -93,13 +95,14 @@ def curves(
 @models_option
 @benchmarks_option()
 @shots_option
+@click.option("--by-size", is_flag=True, help="Give a row for each benchmark and size of model.")
 @_all_option
 @format_option
-def signal(workspace: Workspace, shows_all: bool, style: str, **chosen: Any) -> None:
+def signal(workspace: Workspace, by_size: bool, shows_all: bool, style: str, **chosen: Any) -> None:
     """Say which benchmarks are worth watching in training.
 
     Each benchmark is judged by how far above chance it ends, how steadily it rises, and how well it tells the models
-    apart beside its noise.
+    apart beside its noise. It is judged at each size of model, to say from which it is worth watching.
 
     \b
     floorboard signal ./evals --models '*-70m,*-160m' --shots 0
@@ -112,6 +115,9 @@ def signal(workspace: Workspace, shows_all: bool, style: str, **chosen: Any) -> 
         own, is_for_readers = Curves(marts, CurveChoice(**chosen)), style in ("table", "markdown")
         if is_for_readers and not shows_all:
             own.leave_out_asides()
-        table = for_readers(own.signal()) if is_for_readers else for_programs(own.signal())
+        *firsts, table = for_readers(own.signal(by_size)) if is_for_readers else [for_programs(own.signal(by_size))]
+    for first in firsts:
+        print_table(first, style)
+        click.echo()
     table.notes += asides_note(own)
     print_table(table, style)

@@ -35,6 +35,11 @@ def settings_name(table: str) -> str:
     return re.sub(r"(\.\w+)?(\.gz)?$", "", table, count=1) + ".toml"
 
 
+def is_own_table(name: str) -> bool:
+    """By its path under raw/."""
+    return name.lower().startswith("reference/columns")
+
+
 def full_name(entry: Mapping[str, Any]) -> str:
     return f"{entry['model']}@{entry['checkpoint']}" if entry["checkpoint"] else str(entry["model"])
 

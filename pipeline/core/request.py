@@ -38,9 +38,10 @@ class Request(NamedTuple):
     board: str | None = None
     shots: int | None = None
     benchmarks: Sequence[str] = ()  # a row needs each of these that has a floor, and no other is shown
-    sole_benchmark: str | None = None  # the others are shown, and don't count
+    averaged: Sequence[str] = ()  # a row needs each of these. The others are shown, and don't count
+    by_raw: bool = False  # ranks on raw_avg
     counts_alike_parts: bool = False  # partial scores count, where they are on the items that their column is on
-    raw_benchmarks: Sequence[str] = ()  # these have no floor, and count as they are. A row needs them all
+    blocks: Sequence[Sequence[str]] = ()  # of entries, each ranked by itself
     left_out: Sequence[str] = ()  # entries
     folded: Sequence[str] = ()  # entries that take no rank, though estimates still learn from them
     # What curves and comparisons take

@@ -14,6 +14,7 @@ from pipeline.marts.factors.describe import describe_files
 from pipeline.marts.factors.submissions import apply_submissions
 from pipeline.marts.python.commands import check_commands
 from pipeline.marts.python.estimates import estimate_missing
+from pipeline.marts.python.own_columns import join_own_columns
 from pipeline.marts.python.reconstruct import reconstruct
 from pipeline.marts.python.top_three import find_top_three
 
@@ -56,6 +57,11 @@ _STEPS = (
         check_commands,
         reads="ref_arguments " + " ".join(sqlfile.load("command_inputs").reads),
         makes="int_command int_command_problem",
+    ),
+    _python(
+        join_own_columns,
+        reads="stg_own_cell dim_entry dim_model dim_factor dim_run",
+        makes="int_own_value int_own_problem",
     ),
     _python(estimate_missing, reads="int_fair_input", makes="int_fair_benchmark int_fair_entry int_fair_cell"),
     _python(

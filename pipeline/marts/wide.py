@@ -10,7 +10,7 @@ _LEADING = ("bracket", "rank", "model", "checkpoint", "architecture", "params", 
 _TRAILING = (
     *("rank_low", "rank_high", "common_avg", "fair_avg", "fair_low", "fair_high"),
     *("status", "reason", "flags", "entry_id"),
-    *("fair_rank", "fair_rank_low", "fair_rank_high", "fair_group", "avg_stddev"),
+    *("fair_rank", "fair_rank_low", "fair_rank_high", "fair_group", "avg_stddev", "raw_avg"),
 )
 # Only files have these. In a view they would make a join with dim_model or mart_benchmark ambiguous.
 _OF_FILES = {"n_seeds": "avg_n_seeds", "display_name": "coalesce(display_name, model)"}
@@ -24,6 +24,10 @@ def column_names(benchmarks: Sequence[str]) -> list[str]:
         names.append(name)
         taken.add(name.lower())
     return names
+
+
+def wide_columns(benchmarks: Sequence[str]) -> list[str]:
+    return [*_LEADING, *column_names(benchmarks), *_TRAILING, *_OF_FILES]
 
 
 def wide_select(

@@ -1,6 +1,7 @@
 """A board or the H-Score as a table."""
 
-from pipeline.analyse.choice import H_SCORE_COLUMNS, Board, HScore
+from pipeline.analyse.board import Board
+from pipeline.analyse.h_score import H_SCORE_COLUMNS, HScore
 from pipeline.analyse.layout import PLAIN, Layout, wide_table
 from pipeline.analyse.table import Record, Table
 from pipeline.present.notes import board_notes
@@ -26,7 +27,11 @@ def group_numbers(board: Board, rows: list[Record]) -> list[int | None]:
 
 def shows_fair_avg(board: Board) -> bool:
     """Where rows have the same benchmarks, it adds nothing to the average."""
-    return bool(board.unevenness["is_uneven"]) and any(row["fair_avg"] is not None for row in board.rows)
+    return (
+        not board.is_raw
+        and bool(board.unevenness["is_uneven"])
+        and any(row["fair_avg"] is not None for row in board.rows)
+    )
 
 
 def leads_with_fair_avg(board: Board) -> bool:

@@ -1,130 +1,176 @@
 """A board's columns as text for a terminal."""
 
 import re
-from collections import Counter
+from dataclasses import dataclass, field
 
-from pipeline.analyse.choice import Board
+from pipeline.analyse.board import Board
+from pipeline.analyse.gaps import Gap
 from pipeline.analyse.table import Record
-from pipeline.core.names import entry_name
+from pipeline.analyse.traits import Trait
 from pipeline.present.board import leads_with_fair_avg, rank_span, shows_fair_avg
-from pipeline.present.formats import text_of
+from pipeline.present.formats import signed, text_of
 from pipeline.present.screen import column_width, printable
-from pipeline.present.words import column_protocol
+from pipeline.present.shorten import folded
+from pipeline.present.study import decimals_of, gap_mark, seed_counts, title_of
+from pipeline.present.words import column_protocol, setting_name
 
-Columns = dict[str, list[str]]
+NORMALISED, RAW = "normalised", "raw scores"
 _LONGEST_HEADER = 16
-_MOST_SETTINGS = 3  # lines
-_BARE = {"checkpoint": None}
-STANDINGS = ("#", "95%", "model", "fair", "avg", "±", "sd", "seeds", "n", "common", "flags")
+_LONGEST_TEXT = 24
+_MAIN_SETTINGS = ("shots", "metric", "variant", "filter", "chat_template")  # the first that differs is a row's mark
+_MOST_SETTINGS = 4  # lines
 
 
-def header(text: str) -> tuple[str, ...]:
-    """A long name takes two lines, so that more columns fit. Its settings follow, if they need saying."""
-    name, *protocol = text.split("\n")
-    cuts = [found.end() for found in re.finditer(r"[_ -](?=\S)", name)] if len(name) > _LONGEST_HEADER else []
-    cut = min(cuts, key=lambda cut: max(cut, len(name) - cut), default=0)
-    return name[:cut].rstrip(), name[cut:], *protocol
+@dataclass
+class Column:
+    name: str
+    cells: list[str]  # which may have breaks in them
+    below: list[str] = field(default_factory=list)  # the header's lines under the name
+    scale: str = ""  # which stands over the columns that share it
+    is_left: bool = False
+    benchmark: str | None = None
+
+    @property
+    def name_lines(self) -> list[str]:
+        """A long name takes two lines, so that more columns fit."""
+        name = self.name
+        cuts = [found.end() for found in re.finditer(r"[_ -](?=\S)", name)] if len(name) > _LONGEST_HEADER else []
+        cut = min(cuts, key=lambda cut: max(cut, len(name) - cut), default=0)
+        return [line for part in (name[:cut].rstrip(), name[cut:]) if part for line in folded(part, 30).split("\n")]
+
+    @property
+    def width(self) -> int:
+        return column_width([*self.name_lines, *self.below, *"\n".join(self.cells).split("\n")])
 
 
-def _with_settings(name: str, settings: list[str]) -> str:
-    """As many to a line as fit."""
-    lines: list[str] = []
-    for text in (printable(own)[:30] for own in settings):
-        is_fitting = lines and len(f"{lines[-1]}, {text}") <= _LONGEST_HEADER
-        lines.append(f"{lines.pop()}, {text}" if is_fitting else text)
-    return "\n".join((name, *lines[:_MOST_SETTINGS]))
+def _side_by_side(numbers: list[str], *asides: list[str]) -> list[str]:
+    """A column's cells from their parts, each of which stays in line."""
+    for texts in (own for own in asides if any(own)):
+        width = max(map(len, texts))
+        numbers = [f"{number} {text:{width}}" for number, text in zip(numbers, texts, strict=True)]
+    return numbers
 
 
-def width_of(columns: Columns) -> int:
-    return sum(column_width([*header(name), *cells]) + 2 for name, cells in columns.items()) - 2
+def _spread(stddev: float | None, digits: int) -> str:
+    return "" if stddev is None else f"± {text_of(stddev, digits)}"
 
 
-def names(rows: list[Record], most: int) -> list[str]:
-    """Distinct names of at most `most` characters, where that can be. The middle is cut first."""
-    full = [printable(entry_name(row)) for row in rows]
-    if max(map(len, full), default=0) <= most:
-        return full
-    plain = (
-        full if len({row["checkpoint"] for row in rows}) > 1 else [printable(entry_name(row | _BARE)) for row in rows]
+def _gap(board: Board, row: Record, benchmark: str | None) -> Gap | None:
+    return None if board.gaps.is_baseline(row) else board.gaps.cells.get((row["entry_id"], benchmark))
+
+
+def trait_column(trait: Trait, rows: list[Record]) -> Column:
+    digits, values = decimals_of(trait), list(map(trait.of, rows))
+    cells = [folded(printable(text_of(value, digits)), _LONGEST_TEXT) or "-" for value in values]
+    return Column(printable(title_of(trait)), cells, is_left=any(isinstance(value, str) for value in values))
+
+
+def ranks(rows: list[Record]) -> list[Column]:
+    places = Column("#", [text_of(row["place"]) or "-" for row in rows])
+    return _filled([places, Column("95%", [rank_span(row, "-") or "" for row in rows], ["ranks"])])
+
+
+def _filled(columns: list[Column]) -> list[Column]:
+    return [column for column in columns if {cell.strip() for cell in column.cells} - {"", "-"}]
+
+
+def averages(board: Board, rows: list[Record], digits: int, is_brief: bool) -> list[Column]:
+    def numbers(key: str) -> list[str]:
+        return [text_of(row[key], digits) for row in rows]
+
+    has_fair, leads_fair, seeds = shows_fair_avg(board), leads_with_fair_avg(board), seed_counts(board)
+    scale, counts = RAW if board.is_raw else NORMALISED, [str(row["n_averaged"]) for row in rows]
+    guesses = [("~" if row["n_estimated"] else "") + text_of(row["fair_avg"], max(digits - 1, 0)) for row in rows]
+    fair = [Column("fair", guesses, ["avg"], scale)] if has_fair else []
+    means = _side_by_side([text or "-" for text in numbers("mean")], [_spread(r["mean_stddev"], digits) for r in rows])
+    gaps = [_gap(board, row, None) for row in rows]
+    deltas = [
+        signed(gap.points, digits) if gap else "base" * board.gaps.is_baseline(row)
+        for gap, row in zip(gaps, rows, strict=True)
+    ]
+    marks = [gap_mark(gap) if gap else "" for gap in gaps]
+    deltas = [text + mark.ljust(max(map(len, marks))) for text, mark in zip(deltas, marks, strict=True)]
+    has_error = not (is_brief and (leads_fair or seeds or board.choice.baseline))
+    columns = [
+        *(fair if leads_fair else []),
+        Column(board.average, means, ["± s.d."] if seeds else [], scale),
+        *(
+            [Column("s.e." if seeds else "±", numbers("mean_stderr"), [] if seeds else ["s.e."], scale)]
+            if has_error
+            else []
+        ),
+        Column("delta", deltas, scale=scale),
+        *([] if leads_fair else fair),
+        *([Column("common", numbers("common_avg"), ["avg"], scale)] if has_fair and not is_brief else []),
+        *([Column("tasks", counts)] if len(set(counts)) > 1 else []),
+        *([Column("seeds", [str(row["avg_n_seeds"] or 1) for row in rows])] if len(set(seeds)) > 1 else []),
+    ]
+    return _filled(columns)
+
+
+def row_marks(board: Board) -> dict[str, dict[str, str]]:
+    """What is the matter with each entry: a word for each thing, with its meaning."""
+    flags, rows = board.marts.flags(), [row for row in board.rows if row["status"] != "placeholder"]
+    marks = [{flags[code]["word"]: flags[code]["meaning"] for code in row["flag_codes"]} for row in rows]
+    changes = [board.protocols[own["benchmark"]]["changes"] for own in board.benchmarks if not own["is_subtask"]]
+    for row, own in zip(rows, marks, strict=True):
+        own.pop(None, None)
+        differing = {it["setting"]: it["a"] for column in changes for it in column.get(row["entry_id"], ())}
+        if setting := next(
+            (name for name in (*_MAIN_SETTINGS, *differing) if name in differing and name != "tool"), None
+        ):
+            word = differing[setting] if setting == "shots" else "≠" + setting.removeprefix("chat_")
+            own[word] = f"a score differs from its column in {setting_name(setting)}"
+    return dict(zip((row["entry_id"] for row in rows), marks, strict=True))
+
+
+def scores(board: Board, rows: list[Record], digits: int, most: int | None) -> list[Column]:
+    """The most telling first: other means, then the benchmarks that most ranked rows have, counted ones first."""
+    benchmarks = [b for b in board.benchmarks if not (most and b["is_subtask"]) or b["benchmark"] in board.ranked_on]
+    benchmarks = sorted(
+        benchmarks, key=lambda b: (-b["n_ranked"], not b["n_counted"], b["unit"] != "perplexity", -b["n_scores"])
+    )[:most]
+    wanted = f"entry_id, benchmark, chance, {board.counted} as counted, is_complete, {board.stddev} as stddev"
+    cells = board.cells(wanted, [benchmark["benchmark"] for benchmark in benchmarks])
+    columns = [
+        Column(
+            printable(category), [text_of(own.get(row["entry_id"]), digits) or "-" for row in rows], ["avg"], NORMALISED
+        )
+        for category, own in ({} if board.is_raw else board.categories).items()
+    ]
+    counts = {(row["n_raw_benchmarks"], row["n_benchmarks"]) for row in rows if row["raw_avg"] is not None}
+    is_even = len(counts) == 1 and not board.unevenness["is_uneven"] and not board.sole_benchmark
+    if is_even and not board.is_raw and board.choice.scores == "raw" and min(counts)[0] > 1:
+        means = [text_of(row["raw_avg"], digits) or "-" for row in rows]
+        columns.append(Column("raw_avg", means, scale=RAW))
+    return _filled(columns + [_score_column(board, benchmark, rows, cells, digits) for benchmark in benchmarks])
+
+
+def _score_column(
+    board: Board, benchmark: Record, rows: list[Record], cells: dict[tuple[str, str], Record], digits: int
+) -> Column:
+    key, texts, spreads = benchmark["benchmark"], [], []
+    protocol = board.protocols[key]
+    for row in rows:
+        cell = cells.get((row["entry_id"], key))
+        if cell and (text := text_of(cell["value"], digits)):
+            is_plain = cell["counted"] or (
+                cell["is_complete"] and (cell["chance"] is None or not benchmark["n_counted"])
+            )
+            texts.append("†" * bool(protocol["changes"].get(row["entry_id"])) + (text if is_plain else f"({text})"))
+        else:
+            texts.append("-")
+        spreads.append(_spread(cell["stddev"] if cell else None, digits))
+    gaps = [gap and f"({signed(gap.points, digits)}{gap_mark(gap)})" for gap in (_gap(board, row, key) for row in rows)]
+    settings = [protocol["usual"].get("shots"), protocol["usual"].get("metric"), *column_protocol(protocol)]
+    below = [printable(text)[:30] for text in dict.fromkeys(settings) if text][:_MOST_SETTINGS]
+    is_aside = (
+        not benchmark["n_counted"] and not benchmark["lower_is_better"] and any(row["n_averaged"] for row in rows)
     )
-    tries = [_shortenings(name, most) for name in plain]
-    short = [own[0] for own in tries]
-    for turn in (1, 2):
-        counts = Counter(short)
-        short = [own[turn] if counts[name] > 1 else name for name, own in zip(short, tries, strict=True)]
-    for name in [name for name, count in Counter(short).items() if count > 1]:
-        places = [place for place, own in enumerate(short) if own == name]
-        letters = zip(*(plain[place] for place in places), strict=False)
-        start = max(next((n for n, own in enumerate(letters) if len(set(own)) > 1), 0) - most // 3, 0)
-        for place in places:
-            short[place] = f"…{plain[place][start : start + most - 2]}…"
-    counts = Counter(short)
-    return [name if counts[name] == 1 else whole for name, whole in zip(short, full, strict=True)]
-
-
-def model_labels(rows: list[Record], most: int) -> dict[str, str]:
-    """The display name of each of these rows' models, cut to fit."""
-    models = {row["model"]: row | _BARE for row in rows}
-    return dict(zip(models, names(list(models.values()), most), strict=True))
-
-
-def _shortenings(name: str, most: int) -> list[str]:
-    def without_middle(text: str) -> str:
-        return text if len(text) <= most else f"{text[: most // 2]}…{text[most // 2 + 1 - most :]}"
-
-    if len(name) > most:
-        name = re.sub(r"\b\w+\.(?=\w+=)", "", name)  # gen_kwargs.seed=1 is seed=1
-    if len(name) <= most:
-        return [name] * 3
-    return [without_middle(name), "…" + name[1 - most :], name[: most - 1] + "…"]
-
-
-def standings(board: Board, rows: list[Record], digits: int, flags: dict[str, Record], is_brief: bool) -> Columns:
-    """The column of names is left empty, as it takes whatever room there is."""
-    has_fair, leads_fair = shows_fair_avg(board), leads_with_fair_avg(board)
-    fair = [("~" if row["n_estimated"] else "") + text_of(row["fair_avg"], max(digits - 1, 0)) for row in rows]
-    columns = {
-        "#": [text_of(row["place"]) or "-" for row in rows],
-        "95%": [rank_span(row, "-") or "" for row in rows],
-        "model": [],
-        **({"fair": fair} if leads_fair else {}),
-        "avg": [text_of(row["avg"], digits) or "-" for row in rows],
-        "±": [] if is_brief and leads_fair else [text_of(row["avg_stderr"], digits) for row in rows],
-        "sd": [text_of(row["avg_stddev"], digits) for row in rows],
-        "seeds": [text_of(row["avg_n_seeds"]) for row in rows],
-        "n": [str(row["n_benchmarks"]) for row in rows],
-        "fair": fair if has_fair else [],
-        "common": [text_of(row["common_avg"], digits) for row in rows] if has_fair and not is_brief else [],
-        "flags": ["".join(dict.fromkeys(flags[flag]["letter"] for flag in row["flag_codes"])) for row in rows],
-    }
-    return {name: cells for name, cells in columns.items() if name == "model" or set(cells) - {"", "-", "0"}}
-
-
-def scores(board: Board, rows: list[Record], digits: int, most: int | None) -> Columns:
-    """The most telling first: categories, then the benchmarks that most ranked rows have, counted ones first."""
-    benchmarks = sorted(board.benchmarks, key=lambda b: (-b["n_ranked"], not b["n_counted"], -b["n_scores"]))[:most]
-    places = {row["entry_id"]: place for place, row in enumerate(rows)}
-    texts: dict[str, dict[int, str]] = {benchmark["benchmark"]: {} for benchmark in benchmarks}
-    protocols = board.protocols(list(texts))
-    usual = {name: column_protocol(own) for name, own in protocols.items()}
-    for (entry_id, name), cell in board.cells("entry_id, benchmark, chance, counted, is_complete", list(texts)).items():
-        if entry_id in places and (text := text_of(cell["value"], digits)):
-            is_plain = cell["counted"] or (cell["chance"] is None and cell["is_complete"])
-            mark = "†" if protocols[name]["changes"].get(entry_id) else ""
-            texts[name][places[entry_id]] = mark + (text if is_plain else f"({text})")
-    columns: Columns = {}
-
-    def add(name: str, cells: list[str]) -> None:
-        while name in columns or name in STANDINGS:
-            name += " "
-        columns[name] = cells
-
-    for category, averages in board.categories.items():
-        add(printable(category)[:30], [text_of(averages.get(row["entry_id"]), digits) or "-" for row in rows])
-    for benchmark in benchmarks:
-        if own := texts[benchmark["benchmark"]]:
-            name = printable(benchmark["benchmark"])
-            name = name if len(name) <= 30 else f"{name[:12]}…{name[-17:]}"
-            name = name + "↓" if benchmark["lower_is_better"] else f"[{name}]" if benchmark["chance"] is None else name
-            add(_with_settings(name, usual[benchmark["benchmark"]]), [own.get(n, "-") for n in range(len(rows))])
-    return columns
+    return Column(
+        printable(key) + "↓" * benchmark["lower_is_better"],
+        _side_by_side(texts, spreads, [gap or "" for gap in gaps]),
+        below + ["not in avg"] * is_aside,
+        NORMALISED if board.choice.scores != "raw" and benchmark["unit"] == "percent" else RAW,
+        benchmark=key,
+    )

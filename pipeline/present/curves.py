@@ -6,9 +6,9 @@ import itertools
 from pipeline.analyse.curves import Curves
 from pipeline.analyse.table import Record, Table, grouped
 from pipeline.core.names import entry_name
-from pipeline.present.columns import model_labels
 from pipeline.present.formats import short_count
 from pipeline.present.screen import screen_width
+from pipeline.present.shorten import model_labels
 from pipeline.present.words import label, plural, some
 
 _BARS = "▁▂▃▄▅▆▇█"
@@ -58,6 +58,7 @@ def curves_for_readers(points: list[Record], x: str) -> Table:
                     "shots": shots,
                     "curve": _sparkline(curve, x, places, *scale),
                     "last": curve[-1]["score"],
+                    "± s.d.": curve[-1]["seed_stddev"],
                     "best": best["score"],
                     "at": short_count(best[x]),
                 }
@@ -65,9 +66,10 @@ def curves_for_readers(points: list[Record], x: str) -> Table:
             title = ""
     table = Table.filled(rows)
     ends = [short_count(end(point[x] for point in points)) for end in (min, max)]
-    span = f"step {ends[0]} to {ends[1]}" if x == "step" else f"{ends[0]} to {ends[1]} tokens"
+    span = {"step": "step {} to {}", "tokens": "{} to {} tokens", "compute": "{} to {} FLOPs"}[x].format(*ends)
     start = f"{short[models[0]]}, from" if len(models) == 1 else "From"
     table.notes = [f"{start} {span}, checkpoint by checkpoint. The curves of a benchmark share one scale."]
+    table.notes += ["Scores are means over seeds, and ± s.d. is the last one's spread."] * ("± s.d." in table.columns)
     return table
 
 
@@ -87,7 +89,9 @@ def curve_notes(curves: Curves, points: list[Record], x: str) -> list[str]:
             f"Not in avg, as some checkpoints lack them: {names}. {entry_name(gaps[0])} lacks {gaps[0]['benchmark']}."
         )
     if curves.off_axis:
-        fix = "--x tokens shows them" if x == "step" else "--tokens-per-step gives them"
+        fix = {"step": "--x tokens shows them", "tokens": "--tokens-per-step gives them"}.get(
+            x, "It needs tokens and size"
+        )
         notes.append(f"Left out where their names give no {x}: {some(curves.off_axis, 3)}. {fix}.")
     if curves.unplaced:
         notes.append(f"Left out, for want of a step: {some(list(map(entry_name, curves.unplaced)), 3)}.")

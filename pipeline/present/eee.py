@@ -6,7 +6,7 @@ import re
 import uuid
 from typing import Any
 
-from pipeline.analyse.choice import Board
+from pipeline.analyse.board import Board
 from pipeline.analyse.table import Record
 from pipeline.core.names import HARNESS, TOOLS, full_name
 from pipeline.present.records import Score, filled, safe_name, whole_scores

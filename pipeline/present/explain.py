@@ -72,23 +72,27 @@ def fair_standing_text(row: Record) -> str:
     return _rank_text(row["fair_rank"], row["fair_rank_low"], row["fair_rank_high"]) + bracket + group + plain
 
 
-def _heading(text: str) -> list[str]:
+def heading(text: str) -> list[str]:
     return ["", styled(printable(text), "bold")]
 
 
-def _source(cell: Record) -> tuple[str, str | None, str | None, str | None, str | None]:
+def source_of(cell: Record) -> tuple[str, str | None, str | None, str | None, str | None]:
     place = cell["source_file"] + (f", table {cell['table_no']}" if cell["table_no"] else "")
     return place, cell["command"], cell["harness_commit"], cell["source_url"], other_tool(cell["tool"])
 
 
+def standing_lines(found: Explanation) -> list[str]:
+    places = [wrap(f"{name}: {standing_text(row)}", "  ") for name, row in found.standings.items()]
+    return [styled(printable(entry_name(found.entry)), "bold cyan"), *places]
+
+
 def explanation_text(found: Explanation, flags: dict[str, Record]) -> str:
     board, standings, cells = found.board, found.standings, found.scores
-    lines = [styled(printable(entry_name(found.entry)), "bold cyan")]
-    lines += [wrap(f"{name}: {standing_text(row)}", "  ") for name, row in standings.items()]
-    sources = list(dict.fromkeys(map(_source, cells)))
-    lines += _heading(f"Scores on {board}" if cells else f"No score on {board}")
+    lines = standing_lines(found)
+    sources = list(dict.fromkeys(map(source_of, cells)))
+    lines += heading(f"Scores on {board}" if cells else f"No score on {board}")
     for cell in cells:
-        summary = f"{score_text(cell)} ({protocol_of(cell)}) [{sources.index(_source(cell)) + 1}]"
+        summary = f"{score_text(cell)} ({protocol_of(cell)}) [{sources.index(source_of(cell)) + 1}]"
         if not cell["is_used"]:
             said = f"one seed: {summary}" if cell["is_in_mean"] else f"not used: {summary}: {cell['reason']}"
             lines.append(wrap(said, "    "))
@@ -107,9 +111,9 @@ def explanation_text(found: Explanation, flags: dict[str, Record]) -> str:
         ]
         lines.append(wrap(f"{cell['benchmark']} {summary}", "  "))
         lines += [wrap(text, "    ") for text in details if text]
-    if board in standings:
-        lines += _averages(found, flags)
-    lines += _heading("Sources") if sources else []
+    if board in standings and not found.is_part:
+        lines += average_lines(found, flags)
+    lines += heading("Sources") if sources else []
     for number, (source_file, command, commit, url, tool) in enumerate(sources, 1):
         lines.append(printable(f"  [{number}] raw/{source_file}"))
         given = {
@@ -119,7 +123,7 @@ def explanation_text(found: Explanation, flags: dict[str, Record]) -> str:
             "harness commit": commit or (not tool and "none posted"),
         }
         lines += [printable(f"      {name}: {text}") for name, text in given.items() if text]
-    return "\n".join([*lines, *_elsewhere(found)]) + "\n"
+    return "\n".join([*lines, *([] if found.is_part else elsewhere(found))]) + "\n"
 
 
 def _other_numbers(found: Explanation, cell: Record) -> list[str]:
@@ -133,11 +137,13 @@ def _other_numbers(found: Explanation, cell: Record) -> list[str]:
     return [f"also in the file, not used: {', '.join(listed)}"] if listed else []
 
 
-def _averages(found: Explanation, flags: dict[str, Record]) -> list[str]:
+def average_lines(found: Explanation, flags: dict[str, Record]) -> list[str]:
     lines, row, cells = [], found.standings[found.board], found.scores
     if row["avg"] is not None:
         error = f" ± {fixed(row['avg_stderr'], 2)}" if row["avg_stderr"] is not None else ", standard error unknown"
         lines.append(f"avg = {average_working(cells, row, found.rules)}{error}")
+    if row["raw_avg"] is not None:
+        lines.append(f"raw avg = {fixed(row['raw_avg'], 2)}, the plain mean of {row['n_raw_benchmarks']} raw scores")
     if row["common_avg"] is not None:
         lines.append(f"common avg = {fixed(row['common_avg'], 2)}, over the benchmarks that every ranked row has")
     if row["fair_avg"] is None:
@@ -151,7 +157,7 @@ def _averages(found: Explanation, flags: dict[str, Record]) -> list[str]:
         estimate, low, high = (fixed(cell[key], 1) for key in ("estimate", "low", "high"))
         lines.append(f"estimated, not a score: {cell['benchmark']} ~{estimate} ({low} to {high})")
     lines += [f"flag {flag}: {flags[flag]['meaning']}" for flag in row["flag_codes"]]
-    return [*_heading("Average"), *(wrap(line, "  ") for line in lines)]
+    return [*heading("Average"), *(wrap(line, "  ") for line in lines)]
 
 
 def _metabench(row: Record) -> str:
@@ -162,7 +168,7 @@ def _metabench(row: Record) -> str:
     return f"{row['variant']} {row['benchmark']}: {said}{raw}"
 
 
-def _elsewhere(found: Explanation) -> list[str]:
+def elsewhere(found: Explanation) -> list[str]:
     sections = {
         "H-Score": [
             *(
@@ -181,5 +187,5 @@ def _elsewhere(found: Explanation) -> list[str]:
     }
     lines = []
     for title, own in sections.items():
-        lines += [*_heading(title), *(wrap(line, "  ") for line in own)] if own else []
+        lines += [*heading(title), *(wrap(line, "  ") for line in own)] if own else []
     return lines

@@ -9,8 +9,10 @@ from typing import Any
 
 import duckdb
 
-from pipeline.analyse.choice import Board, Choice, load_h_score
-from pipeline.analyse.layout import Layout, arranged, sort_rows, wide_table
+from pipeline.analyse.board import Board
+from pipeline.analyse.choice import Choice
+from pipeline.analyse.h_score import load_h_score
+from pipeline.analyse.layout import Layout, arranged, wide_table
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.query import whole_table
 from pipeline.analyse.table import Table
@@ -26,6 +28,7 @@ from pipeline.present.notes import board_notes
 from pipeline.present.paper import for_readers
 from pipeline.present.runs import reading
 from pipeline.present.screen import printable
+from pipeline.present.study import study_warnings
 from pipeline.present.styles import FOR_READERS
 from pipeline.present.words import captioned
 
@@ -90,17 +93,17 @@ def exported(
     is_ignored = bool(name) and (choice.common or choice.scores != "raw")
     remarks = [f"--common and --scores are for a board, so {name} is written without them."] if is_ignored else []
     if name:
-        relation = arranged(whole_table(marts, name, choice), layout)
+        relation = arranged(whole_table(marts, name, choice), layout, choice.sort)
         if style == "parquet":
             return as_parquet(relation, digits), remarks
         table = Table.fetch(relation)
         table.caption = layout.caption
     elif choice.board == H_SCORE:
         h_score = load_h_score(marts, choice)
-        table, relation = h_score_table(h_score), arranged(h_score.relation(), layout)
+        table, relation = h_score_table(h_score), arranged(h_score.relation(), layout, choice.sort)
         if style == "parquet":
             return as_parquet(relation, digits), table.notes
-        table = replace(Table.fetch(relation), notes=table.notes) if layout.columns or layout.sort else table
+        table = replace(Table.fetch(relation), notes=table.notes) if layout.columns or choice.sort else table
         table.caption = captioned(layout.caption, table.notes)
     else:
         board = Board(marts, choice)
@@ -111,11 +114,11 @@ def exported(
 
             block, notes = hub.model_index(board) if style == "model-index" else hub.eval_results(board)
             return block.encode(), notes
-        sort_rows(board, layout.sort)
+        remarks = [f"warning: {note}" for note in study_warnings(board)]
         if style == "parquet":
-            return as_parquet(wide_table(board, layout), digits), board_notes(board, choice.by == "fair")
-        remarks = list(filter(None, [reading(board)]))
-        table = for_readers(board, layout) if style in FOR_READERS else for_programs(board, layout)
+            return as_parquet(wide_table(board, layout), digits), remarks + board_notes(board, choice.by == "fair")
+        remarks = [*filter(None, [reading(board)]), *remarks]
+        table = for_readers(board, layout, style == "latex") if style in FOR_READERS else for_programs(board, layout)
     if style == "xlsx":
         return as_xlsx(table, digits), remarks + table.notes
     text = as_latex(table, digits) if style == "latex" else render(table, style, digits)

@@ -41,6 +41,8 @@ def span_text(ends: tuple[float, float] | None, between: str = " to ") -> str | 
 
 
 def short_count(count: float) -> str:
+    if count >= 1e15:
+        return f"{count:.1e}".replace("+", "")
     size, unit = next(((s, u) for s, u in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K")) if count >= s), (1, ""))
     return f"{count / size:.3g}{unit}" if count / size < 999.5 else f"{count / size:.0f}{unit}"
 
@@ -59,21 +61,36 @@ def text_of(value: Any, digits: int | None = None) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def signed(value: float, digits: int | None) -> str:
+    text = text_of(value, digits)
+    return f"+{text}" if value > 0 and text.strip("0.") else text
+
+
+def cell_text(table: Table, row: int, column: int, digits: int | None) -> str:
+    value = table.rows[row][column]
+    is_gap = column in table.signed and value is not None
+    return signed(value, digits) if is_gap else text_of(value, table.digits.get(column, digits))
+
+
 def _texts(table: Table, digits: int | None) -> list[list[str]]:
-    """The header and the rows, with their errors and marks."""
+    """The header and the rows, with their errors, marks and gaps."""
     header = [f"{name} ({table.subheads[i]})" if i in table.subheads else name for i, name in enumerate(table.columns)]
-    rows = [[text_of(value, digits) for value in row] for row in table.rows]
+    rows = [[cell_text(table, r, c, digits) for c in range(len(row))] for r, row in enumerate(table.rows)]
     for (row, column), error in table.errors.items():
         rows[row][column] += f" ± {text_of(error, digits)}"
     for (row, column), mark in table.marks.items():
         rows[row][column] += mark
+    for (row, column), (gap, mark) in table.gaps.items():
+        rows[row][column] += f" ({signed(gap, digits)}{mark})"
     return [header, *rows]
 
 
 def as_text(table: Table, digits: int | None, width: int | None = None) -> str:
     columns = [list(map(printable, column)) for column in zip(*_texts(table, digits), strict=True)]
     is_right = [is_numeric(table, i) for i in range(len(columns))]
-    for i in {column for _, column in table.marks if is_right[column]}:  # the digits stay in line, and marks stand out
+    for i in {
+        column for _, column in table.marks if is_right[column] and not table.gaps
+    }:  # the digits stay in line, and marks stand out
         marks = [len(table.marks.get((row, i), "")) for row in range(-1, len(table.rows))]
         longest = max(len(text) - mark for text, mark in zip(columns[i], marks, strict=True))
         columns[i], is_right[i] = [text.rjust(longest + m) for text, m in zip(columns[i], marks, strict=True)], False
@@ -109,6 +126,9 @@ def markdown_text(text: str) -> str:
 
 def as_markdown(table: Table, digits: int | None) -> str:
     lines = [list(map(markdown_text, row)) for row in _texts(table, digits)]
+    for row, column in table.best if table.breaks else ():  # without blocks, the order shows the best
+        number = cell_text(table, row, column, digits)
+        lines[row + 1][column] = lines[row + 1][column].replace(number, f"**{number}**", 1)
     lines.insert(1, ["---:" if is_numeric(table, i) else "---" for i in range(len(table.columns))])
     body = "".join(f"| {' | '.join(line)} |\n" for line in lines)
     return body + "".join(f"\n{markdown_text(note)}\n" for note in ([table.caption] if table.caption else table.notes))

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from pipeline.analyse.choice import Board
+from pipeline.analyse.board import Board
 from pipeline.analyse.table import Record
 from pipeline.core.errors import FloorboardError
 from pipeline.core.names import TOOLS, full_name

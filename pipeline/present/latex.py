@@ -1,11 +1,11 @@
 """A table as LaTeX."""
 
-from typing import Any
+import re
 
 from pylatexenc.latexencode import unicode_to_latex
 
 from pipeline.analyse.table import Table
-from pipeline.present.formats import is_number, is_numeric, text_of
+from pipeline.present.formats import cell_text, is_number, is_numeric, signed, text_of
 from pipeline.present.screen import printable
 
 # After \\ these would be read as its arguments, and the default font has no bar.
@@ -18,9 +18,13 @@ _OWN = {
     "↓": r"$\downarrow$",
     "±": r"$\pm$",
     "–": "--",
+    "Δ": r"$\Delta$",
+    "<": "$<$",
+    ">": "$>$",
     "†": r"$^\dagger$",
     "‡": r"$^\ddagger$",
     "§": r"$^\S$",
+    "¶": r"$^\P$",
 }
 _NEEDS_T1 = "«»ÐðÞþĄąĐđĘęĮįŊŋŲų‚„‹›"
 # pylatexenc's other translations, Cyrillic among them, need packages without which pdfLaTeX stops.
@@ -48,14 +52,20 @@ def as_latex(table: Table, digits: int | None) -> str:
     if table.subheads:
         subheads = (latex_text(table.subheads.get(i, "")) for i in range(len(sides)))
         lines.append([text and rf"{{\scriptsize {text}}}" for text in subheads])
-    body = [[_cell(table, (r, c), value, digits) for c, value in enumerate(row)] for r, row in enumerate(table.rows)]
+    columns = [_column(table, c, digits) for c in range(len(sides))]
+    body = []
+    for number, line in enumerate(zip(*columns, strict=True)):
+        body += [r"\midrule"] if number in table.breaks else []
+        body.append(" & ".join(line) + r" \\")
+    foot = rf"\multicolumn{{{len(sides)}}}{{l}}{{\scriptsize {latex_text(table.foot or '')}}} \\"
     tabular = [
         rf"\begin{{tabular}}{{{''.join(sides)}}}",
         r"\toprule",
         *(" & ".join(line) + r" \\" for line in lines),
         r"\midrule",
-        *(" & ".join(line) + r" \\" for line in body),
+        *body,
         r"\bottomrule",
+        *([foot] if table.foot and not table.caption else []),
         r"\end{tabular}",
     ]
     if table.caption:
@@ -78,11 +88,37 @@ def _comment(note: str) -> str:
     return "".join(c if c.isascii() else _character(c) for c in printable(note))
 
 
-def _cell(table: Table, place: tuple[int, int], value: Any, digits: int | None) -> str:
-    text = latex_text(text_of(value, digits))
-    text = text.replace("-", "$-$", 1) if is_number(value) and value < 0 else text
-    text = rf"\textbf{{{text}}}" if place in table.best else text
-    if place in table.errors:
-        text += rf"{{\scriptsize\,$\pm$\,{text_of(table.errors[place], digits)}}}"
-    # A mark takes no room, so that the digits stay in line.
-    return text + rf"\rlap{{{latex_text(table.marks[place])}}}" if place in table.marks else text
+def _column(table: Table, column: int, digits: int | None) -> list[str]:
+    """Errors and gaps are small, and are padded alike so that the scores stay in line."""
+    places = [(row, column) for row in range(len(table.rows))]
+    errors = _padded([f"±{text_of(table.errors[it], digits)}" if it in table.errors else "" for it in places])
+    gaps = _padded(
+        [f"({signed(table.gaps[it][0], digits)}{table.gaps[it][1]})" if it in table.gaps else "" for it in places]
+    )
+    cells = []
+    for place, error, gap in zip(places, errors, gaps, strict=True):
+        text = latex_text(cell_text(table, *place, digits))
+        text = _with_signs(text) if is_number(table.rows[place[0]][column]) else text
+        text = rf"\textbf{{{text}}}" if place in table.best else text
+        # A mark takes no room, so that the digits stay in line.
+        mark = rf"\rlap{{{latex_text(table.marks[place])}}}" if place in table.marks else ""
+        space = r"\enspace" if gap and any(it in table.marks for it in places) else r"\," if gap else ""
+        cells.append(f"{text}{error}{mark}{space}{gap}")
+    return cells
+
+
+def _with_signs(text: str) -> str:
+    return re.sub(r"^(\(?)([-+])", r"\1$\2$", text)
+
+
+def _padded(texts: list[str]) -> list[str]:
+    def latex(text: str) -> str:
+        return _with_signs(latex_text(text)).replace(r"$\pm$", r"\,$\pm$\,")
+
+    shapes = [re.sub(r"\d", "0", text).replace("-", "+") for text in texts]
+    widest = max(shapes, key=len, default="")
+    padded = [
+        latex(text) if shape == widest else rf"\rlap{{{latex(text)}}}" * bool(text) + rf"\phantom{{{latex(widest)}}}"
+        for text, shape in zip(texts, shapes, strict=True)
+    ]
+    return [text and rf"{{\scriptsize{text}}}" for text in padded]

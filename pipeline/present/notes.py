@@ -1,7 +1,8 @@
 """What a reader must know to read a board rightly, and what its owner could do to get a better one."""
 
-from pipeline.analyse.choice import Board
+from pipeline.analyse.board import Board
 from pipeline.analyse.table import Record
+from pipeline.core.names import entry_name
 from pipeline.present.words import plural, some, where_true
 
 _UNEVEN = "Rows differ in benchmarks, so their averages are not comparable."
@@ -12,11 +13,11 @@ def basis_notes(board: Board) -> list[str]:
     limits = " or ".join(f"{limit:g}" for limit in board.item_limits)
     how = f"by --limit {limits}" if limits else "to the same items"
     cut = f"These runs were cut short {how}, so they are ranked only among themselves."
-    raw = f"No floor is known for {some(board.raw_benchmarks, 3)}, so rows are ranked by their plain mean."
-    return where_true({cut: board.is_cut_alike, raw: board.raw_benchmarks})
+    raw = f"No floor is known for {some(board.floorless, 3)}, so rows are ranked by their plain mean."
+    return where_true({cut: board.is_cut_alike, raw: board.floorless})
 
 
-def board_notes(board: Board, is_fair: bool, has_hints: bool = True) -> list[str]:
+def board_notes(board: Board, is_fair: bool, has_hints: bool = True, says_seeds: bool = True) -> list[str]:
     """`is_fair` is whether the rows are ranked in fair order. A hint names an option, which a caption should not."""
     counted = {benchmark["benchmark"] for benchmark in board.benchmarks if benchmark["n_counted"]}
     ranked_on = [name for name in board.ranked_on if name in counted]
@@ -25,14 +26,23 @@ def board_notes(board: Board, is_fair: bool, has_hints: bool = True) -> list[str
         notes.append(f"No entry has two counted benchmarks, so this is ranked on {board.sole_benchmark} alone.")
     if board.shots is not None:
         notes.append(f"Only {board.shots}-shot scores are used.")
-    if board.info["averaged_over"] == "categories":
+    if board.info["averaged_over"] == "categories" and not board.is_raw:
         notes.append("The average is the mean of the categories' means.")
     if board.unevenness["is_uneven"]:
         note = _UNEVEN
         if is_fair and any(row["fair_ranked_on"] == "fair_avg" for row in board.rows):
             note += f" They are in fair order, which allows for how hard each benchmark is.{even_note(board)}"
         notes.append(f"{note} --common or --benchmarks a,b ranks them on the same ones." if has_hints else note)
-    return notes + protocol_notes(board, has_hints)
+    return notes + protocol_notes(board, has_hints, says_seeds)
+
+
+def decider_notes(board: Board) -> list[str]:
+    rows, notes = {row["entry_id"]: row for row in board.rows}, []
+    for found in board.deciders[:3]:
+        leader, rival = (entry_name(rows[found[key]]) for key in ("entry_id", "rival_id"))
+        where = " on the benchmarks that they share" if board.unevenness["is_uneven"] else ""
+        notes.append(f"{found['benchmark']} alone puts {leader} first: without it, {rival} would be ahead{where}.")
+    return notes
 
 
 def even_note(board: Board) -> str:
@@ -45,11 +55,11 @@ def even_note(board: Board) -> str:
 def unlike_notes(board: Board) -> list[str]:
     """Only the ways in which the rows are not like for like."""
     return (
-        basis_notes(board) + ([_UNEVEN] if board.unevenness["is_uneven"] else []) + _mixed_notes(board, has_hints=False)
+        basis_notes(board) + ([_UNEVEN] if board.unevenness["is_uneven"] else []) + mixed_notes(board, has_hints=False)
     )
 
 
-def _mixed_notes(board: Board, has_hints: bool) -> list[str]:
+def mixed_notes(board: Board, has_hints: bool) -> list[str]:
     notes = []
     if mixed := board.unevenness["mixed_shots"]:
         hint = " --shots N keeps to one count." if has_hints else ""
@@ -60,26 +70,26 @@ def _mixed_notes(board: Board, has_hints: bool) -> list[str]:
     return notes
 
 
-def protocol_notes(board: Board, has_hints: bool) -> list[str]:
-    notes = _mixed_notes(board, has_hints)
+def protocol_notes(board: Board, has_hints: bool, says_seeds: bool = True) -> list[str]:
+    notes = mixed_notes(board, has_hints)
     for combine, kind in (("max", "best"), ("min", "worst"), ("median", "median")):
         if names := [b["benchmark"] for b in board.benchmarks if b["combine"] == combine]:
             notes.append(f"The score is the {kind} of several tasks, such as prompts, on {some(names)}.")
-    if seeded := [b["benchmark"] for b in board.benchmarks if b["n_seed_means"]]:
+    if seeded := [b["benchmark"] for b in board.benchmarks if b["n_seed_means"] and says_seeds]:
         notes.append(f"Scores are means over seeds or repeats on {some(seeded)}.")
     if assumed := [b["benchmark"] for b in board.benchmarks if b["floor_source"] == "assumed" and b["n_counted"]]:
-        notes.append(f"A floor of 0 is assumed for the written answers of {some(assumed)}.")
+        notes += [] if board.is_raw else [f"A floor of 0 is assumed for the written answers of {some(assumed)}."]
     return notes
 
 
 def advice(board: Board) -> list[str]:
     """What would count more scores, or rank more rows."""
     entries = [row for row in board.rows if row["status"] != "placeholder"]
-    if entries and not any(row["n_benchmarks"] for row in entries):
+    if entries and not any(row["n_averaged"] for row in entries):
         return [_with_nothing_to_rank(board)]
     lines = (
         _floors_wanted([b for b in board.benchmarks if b["floor_set"] is None and not b["beside"]])
-        if _takes_floors(board)
+        if _takes_floors(board) and not board.is_raw
         else []
     )
     lines += _scales_wanted(board.benchmarks)
@@ -107,6 +117,7 @@ def _floors_wanted(benchmarks: list[Record]) -> list[str]:
     floorless.sort(key=lambda benchmark: (benchmark["unit"] != "percent", -benchmark["n_scores"]))
     first = floorless[0]["benchmark"]
     fix = f"For a task with four choices, use `rank --floor {first}=25`, or add `{first},25` to chance_floors.csv."
+    fix += " --by raw needs no floors."
     if floorless[0]["unit"] != "percent" and floorless[0]["is_other_tool"]:
         fix = f"If it is a share of the items, give what guessing earns on it: `rank --floor {first}=PERCENT`."
     elif floorless[0]["unit"] != "percent":

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from pipeline.analyse.choice import Board
+from pipeline.analyse.board import Board
 from pipeline.analyse.table import Record
 from pipeline.core.names import HARNESS
 

@@ -3,11 +3,13 @@
 from pipeline.analyse.pairs import Pair
 from pipeline.analyse.recovery import Kept, Recovery
 from pipeline.analyse.table import Record, Table
+from pipeline.analyse.traits import Block
 from pipeline.core.names import entry_name
-from pipeline.present.columns import model_labels
 from pipeline.present.formats import as_text, p_text, span_text
 from pipeline.present.pairs import changes_of, flips, grouped_remarks, n_paired, remark
 from pipeline.present.screen import printable, screen_width, styled, wrap
+from pipeline.present.shorten import model_labels
+from pipeline.present.study import block_name
 from pipeline.present.words import label, plural, some, where_true
 from pipeline.stats.significance import LEVEL
 
@@ -60,12 +62,25 @@ def left_out(found: Recovery) -> list[str]:
         notes.append(f"{name}, {some(benchmarks)}: left out, as {file} may be a later run and gives no score.")
     if found.unrelated:
         notes.append(f"No benchmark in common with the baseline: {some(list(map(entry_name, found.unrelated)))}.")
+    if found.other_bases:
+        names = some(list(dict.fromkeys(entry["display_name"] for entry in found.other_bases)))
+        notes.append(f"Left out, as of another base model: {names}. --models '*' takes them all.")
     return notes
 
 
-def for_programs(found: Recovery) -> Table:
-    table = Table.of(list(map(_record, found.rows)))
-    table.notes = left_out(found)
+def idle_notes(blocks: list[Block]) -> list[str]:
+    names = some([block_name(block.levels) for block in blocks])
+    return [f"There is no baseline, or nothing but it, where {names}."] if blocks else []
+
+
+def for_programs(blocks: list[Recovery]) -> Table:
+    records = []
+    for found in blocks:
+        for record in map(_record, found.rows):
+            levels = {f"{name}_factor" if name in record else name: level for name, level in found.block.items()}
+            records.append(record | levels | ({"baseline": found.baseline["model"]} if levels else {}))
+    table = Table.of(records)
+    table.notes = [note for found in blocks for note in left_out(found)]
     return table
 
 
@@ -103,7 +118,7 @@ def _overview(found: Recovery, digits: int) -> Table:
             if not kept.is_average:
                 columns.setdefault(label(kept.pairs[0].b), [None] * len(entries))[place] = kept
     names = labels([rows[0].entry for rows in entries], screen_width() // 2)
-    room = screen_width() - max(map(len, names))
+    room = screen_width() - min(max(map(len, names)), screen_width() // 2)
     shown: dict[str, list[Kept | None]] = {}
     # A perplexity is the first to show damage.
     for name, own in sorted(columns.items(), key=lambda column: (column[0] != "avg", "↓" not in column[0])):
@@ -156,9 +171,10 @@ def _legend(pairs: list[Pair]) -> str:
 
 
 def recovery_text(found: Recovery, digits: int, shows_all: bool) -> str:
-    lines = [styled(f"Baseline: {printable(entry_name(found.baseline))}", "bold cyan"), ""]
+    where = f" for {block_name(found.block)}" if found.block else ""
+    lines = [styled(printable(f"Baseline{where}: {entry_name(found.baseline)}"), "bold cyan"), ""]
     if len(entries := found.by_entry()) > _MOST_BLOCKS and not shows_all:
-        lines.append(as_text(_overview(found, digits), digits).rstrip())
+        lines.append(as_text(_overview(found, digits), digits, screen_width()).rstrip())
     else:
         for rows in entries:
             lines += [styled(printable(entry_name(rows[0].entry)), "bold"), as_text(_block(rows), digits)]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from pipeline.analyse.choice import Board
+from pipeline.analyse.board import Board
 from pipeline.analyse.runs import STATUSES
 from pipeline.analyse.table import Record, Table, grouped
 from pipeline.core.grouping import group_by

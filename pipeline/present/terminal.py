@@ -1,46 +1,63 @@
 """A board laid out for a terminal of 80 columns or more: in brief, so that its first screen answers, or in full."""
 
 import itertools
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from pipeline.analyse.choice import Board
+from pipeline.analyse.board import Board
+from pipeline.analyse.layout import in_order
 from pipeline.analyse.table import Record, Table, grouped
+from pipeline.core.grouping import group_by
+from pipeline.core.names import entry_name
 from pipeline.present.board import group_numbers, rank_span, remark
-from pipeline.present.columns import STANDINGS, Columns, header, names, scores, standings, width_of
+from pipeline.present.columns import Column, averages, ranks, row_marks, scores, trait_column
 from pipeline.present.formats import text_of
-from pipeline.present.notes import advice, basis_notes, board_notes
+from pipeline.present.grid import grid, width_of
+from pipeline.present.notes import advice, basis_notes, board_notes, decider_notes
 from pipeline.present.runs import reading
-from pipeline.present.screen import align, printable, screen_width, styled, wrap
+from pipeline.present.screen import printable, screen_width, styled, wrap
+from pipeline.present.shorten import folded, names, shared_start
+from pipeline.present.study import gap_notes, label_columns, own_columns, seed_counts, seed_note
 from pipeline.present.words import plural, where_true
 
 _MOST_UNRANKED = 14  # rows
 _FEW_UNRANKED = 6  # where there are more than that below a ranking
 _MOST_REASONS = 3
-_MOST_BLOCK_LINES = 16
-_NAME_WIDTH = 24  # names are cut to this before scores are left out
+_MOST_LINES = 33  # of tables, where the columns don't all fit in one
+_MOST_STUDY_LINES = 96  # the same, where the user has asked for more than a ranking
+_NAME_WIDTH = 24  # names are folded to this before scores are left out
 _LONG_NAME = 40
+_MARK_WIDTH = 12
 _NARROWEST_SCORE = 7
 _ALIKE = ("n_scores", "unit", "lower_is_better")
 
 
-def _lines(columns: Columns) -> list[str]:
-    """The header, which may have a break in it, its rule, and the rows."""
-    headers = [header(name) for name in columns]
-    depth = max(map(len, headers))
-    cells = [[*own, *[""] * (depth - len(own)), *texts] for own, texts in zip(headers, columns.values(), strict=True)]
-    top, rule, *rows = align(cells, [name not in ("model", "flags") for name in columns])
-    heading = "\n".join(filter(None, (top, *rows[: depth - 1])))
-    return [styled(heading, "bold"), styled(rule, "dim"), *rows[depth - 1 :]]
+@dataclass
+class _Shown:
+    """What is on the screen, which the legend explains."""
+
+    marks: dict[str, dict[str, str]]  # of every entry
+    columns: list[Column] = field(default_factory=list)
+    rows: list[Record] = field(default_factory=list)
+    starts: list[str] = field(default_factory=list)  # what was cut from the names
+
+    @cached_property
+    def shared_marks(self) -> set[str]:
+        """These are said once, below the rows."""
+        return set.intersection(*map(set, self.marks.values())) if len(self.marks) > 1 else set()
 
 
 def _by_reason(rows: list[Record]) -> list[Record]:
     return [row for own in grouped(rows, "reason").values() for row in own]
 
 
-def _headed(lines: list[str], headings: list[str | None]) -> list[str]:
-    """Puts each heading over the run of rows that share it."""
+def _headed(lines: list[str], headings: list[str | None], breaks: Collection[int] = ()) -> list[str]:
+    """Puts each heading over the run of rows that share it, and an empty line between blocks."""
     headed, last = lines[:2], None
-    for heading, line in zip(headings, lines[2:], strict=True):
-        if heading and heading != last:
+    for place, (heading, line) in enumerate(zip(headings, lines[2:], strict=True)):
+        headed += [""] if place in breaks else []
+        if heading and (heading != last or place in breaks):
             headed.append(styled(wrap(heading), "yellow"))
         headed.append(line)
         last = heading
@@ -69,7 +86,7 @@ def _few_unranked(rows: list[Record], most: int) -> list[Record]:
 def _by_main_score(board: Board, rows: list[Record]) -> list[Record]:
     """With no ranks, the commonest scores still give the rows an order."""
     main = max(board.benchmarks, key=lambda benchmark: benchmark["n_scores"], default=None)
-    if not main or any(row["avg"] is not None for row in rows):
+    if not main or board.choice.sort or any(row["mean"] is not None for row in rows):
         return rows
     alike = [b["benchmark"] for b in board.benchmarks if all(b[key] == main[key] for key in _ALIKE)]
     totals: dict[str, float] = {}
@@ -78,100 +95,129 @@ def _by_main_score(board: Board, rows: list[Record]) -> list[Record]:
     return sorted(rows, key=lambda row: (row["entry_id"] not in totals, totals.get(row["entry_id"], 0)))
 
 
-def _blocks(short: list[str], waiting: Columns, most_lines: int | None) -> tuple[list[str], Columns]:
-    """More columns, as many to a block as fit, each block without the rows that it has nothing for."""
-    blocks: list[Columns] = []
-    for name, cells in waiting.items():
-        if not blocks or width_of(blocks[-1] | {name: cells}) > screen_width():
-            if most_lines and (len(blocks) + 1) * (len(short) + 3) > most_lines:
-                break
-            blocks.append({"model": short})
-        blocks[-1][name] = cells
-    lines = []
-    for block in blocks:
-        kept = [i for i, (_, *cells) in enumerate(zip(*block.values(), strict=True)) if set(cells) != {"-"}]
-        lines += ["", *_lines({name: [cells[i] for i in kept] for name, cells in block.items()})]
-    return lines, {name: cells for block in blocks for name, cells in block.items() if name != "model"}
-
-
-def _table(
-    board: Board, rows: list[Record], digits: int, flags: dict[str, Record], is_brief: bool
-) -> tuple[Columns, Columns]:
-    """The standings with the scores that fit beside them, and the scores that don't."""
-    columns = standings(board, rows, digits, flags, is_brief)
-    n_tables = 1 + _MOST_BLOCK_LINES // (len(rows) + 3)
-    most = n_tables * (screen_width() - _NAME_WIDTH) // _NARROWEST_SCORE if is_brief else None
-    waiting = scores(board, rows, digits, most) if board.choice.top is None else {}
-    room = screen_width() - width_of(columns) + len("model")
-    whole = names(rows, max(room, _NAME_WIDTH))
-    if width_of(columns | {"model": whole} | waiting) <= screen_width():
-        return columns | {"model": whole} | waiting, {}
-    if not is_brief:
-        return columns | {"model": whole}, waiting
-    columns["model"] = (
-        whole if n_tables > 1 and max(map(len, whole)) <= _LONG_NAME else names(rows, max(2 * room // 3, _NAME_WIDTH))
-    )
-    for name in list(waiting):
-        if width_of(columns | {name: waiting[name]}) > screen_width():
-            break
-        columns[name] = waiting.pop(name)
-    spare = screen_width() - width_of(columns)
-    return columns | {"model": names(rows, max(map(len, columns["model"])) + max(spare, 0))}, waiting
-
-
-def _bracket(
-    board: Board, rows: list[Record], digits: int, flags: dict[str, Record], is_brief: bool
-) -> tuple[list[str], Columns, list[Record]]:
-    """Its lines, and the columns and rows that are in them."""
-    ranked, unranked, awaited = ([r for r in rows if r["status"] == s] for s in ("ranked", "unranked", "placeholder"))
-    unranked = _by_reason(unranked if ranked else _by_main_score(board, unranked))
-    shown = _few_unranked(unranked, _FEW_UNRANKED if ranked else _MOST_UNRANKED) if is_brief else unranked
-    listed, lines = ranked + shown, []
-    columns: Columns = {}
-    if listed:
-        columns, waiting = _table(board, listed, digits, flags, is_brief)
-        groups = group_numbers(board, listed)
-        has_groups = 2 in groups
-        lines = _headed(
-            _lines(columns), [_heading(board, *pair, has_groups) for pair in zip(listed, groups, strict=True)]
+def _listed(board: Board, rows: list[Record], is_brief: bool) -> list[Record]:
+    """In each block, the ranked rows and then the others."""
+    listed = []
+    for block in group_by(in_order(board, rows), lambda row: board.block_of[row["entry_id"]]).values():
+        ranked, unranked = ([row for row in block if row["status"] == own] for own in ("ranked", "unranked"))
+        unranked = _by_reason(unranked if ranked else _by_main_score(board, unranked))
+        listed += ranked + (
+            _few_unranked(unranked, _FEW_UNRANKED if ranked else _MOST_UNRANKED) if is_brief else unranked
         )
-        short = columns["model"] if max(map(len, columns["model"])) <= _LONG_NAME else names(listed, _LONG_NAME)
-        block_lines, in_blocks = _blocks(short, waiting, _MOST_BLOCK_LINES if is_brief else None)
-        lines, columns = lines + block_lines, columns | in_blocks
-        n_scores = len(columns.keys() - set(STANDINGS))
-        counts = {
-            "ranked row": (ranked[0]["n_like"] if board.choice.top else len(ranked)) - len(ranked) if ranked else 0,
-            "unranked row": (unranked[0]["n_like"] if board.choice.top else len(unranked)) - len(shown) if shown else 0,
-            "benchmark": 0 if board.choice.top else len(board.categories) + len(board.benchmarks) - n_scores,
-        }
-        if more := [plural(count, f"more {name}") for name, count in counts.items() if count and is_brief]:
-            hint = "see `floorboard show`" if board.choice.top else "--all prints them"
-            lines.append(wrap(f"… and {' and '.join(more)}: {hint}."))
-    if awaited:
-        lines.append(styled(wrap(f"Awaiting results: {', '.join(row['model'] for row in awaited)}"), "dim"))
-    return lines, columns, listed
+    return listed
 
 
-def _legend(columns: Columns, rows: list[Record], flags: dict[str, Record], is_raw: bool) -> list[str]:
-    blank = ", blank if a score has no error" if any(row["place"] and not rank_span(row, "-") for row in rows) else ""
-    cells = [cell for name, own in columns.items() if name != "model" for cell in own]
-    meanings = {
-        "avg: the plain mean" if is_raw else "avg: 0 is chance, 100 is perfect": "avg" in columns,
-        "±: one standard error" + (", of the items" if "sd" in columns else ""): "±" in columns,
-        "sd: its standard deviation over the seeds": "sd" in columns,
-        f"95%: the ranks it could hold{blank}": "95%" in columns,
-        "n: benchmarks counted": "n" in columns,
-        "fair: avg as if all rows had the same benchmarks, ~ if estimated": "fair" in columns,
-        "common: avg over those that all ranked rows have": "common" in columns,
-        "[name]: no floor, not counted": any(name.startswith("[") for name in columns),
-        "↓: lower is better, not counted": any(name.partition("\n")[0].endswith("↓") for name in columns),
-        "(score): not counted": any(cell.endswith(")") for cell in cells),
-        "†: measured otherwise than its column": any(cell.startswith("†") for cell in cells),
+def _names(rows: list[Record], width: int) -> Column:
+    return Column("model", [folded(name, width) for name in names(rows, width)], is_left=True)
+
+
+def _marks(rows: list[Record], shown: _Shown) -> list[Column]:
+    marks = [shown.marks[row["entry_id"]] for row in rows]
+    cells = [folded(", ".join(word for word in own if word not in shown.shared_marks), _MARK_WIDTH) for own in marks]
+    return [Column("mark", cells, is_left=True)] if any(cells) else []
+
+
+def _tables(board: Board, rows: list[Record], digits: int, is_brief: bool, shown: _Shown) -> list[list[Column]]:
+    """The standings with the columns that fit beside them, and then more tables for those that don't."""
+    n_more = max((_MOST_STUDY_LINES if board.choice.is_study else _MOST_LINES) // (len(rows) + 6) - 1, 0)
+    most = (1 + n_more) * (screen_width() - _NAME_WIDTH) // _NARROWEST_SCORE if is_brief else None
+    own = [trait_column(trait, rows) for trait in own_columns(board).values()]
+    waiting = [] if board.choice.top else own + scores(board, rows, digits, most)
+    labels = [trait_column(trait, rows) if trait else None for trait in label_columns(board).values()]
+    places, means, marks = ranks(rows), averages(board, rows, digits, is_brief), _marks(rows, shown)
+
+    def table(name_width: int, columns: list[Column]) -> list[Column]:
+        return [*places, *(label or _names(rows, name_width) for label in labels), *marks, *means, *columns]
+
+    room = screen_width() - width_of([*places, *filter(None, labels), *marks, *means]) - 2
+    lengths = sorted(map(len, names(rows, _NAME_WIDTH)))  # a few long names are folded sooner than all are given room
+    width = max(
+        min(lengths[len(lengths) * 4 // 5] if waiting else room, room, _LONG_NAME), min(lengths[-1], _NAME_WIDTH)
+    )
+    first = table(width, [])
+    while waiting and width_of([*first, waiting[0]]) <= screen_width():
+        first.append(waiting.pop(0))
+    if None in labels:
+        place = len(places) + labels.index(None)
+        width = first[place].width + max(screen_width() - width_of(first), 0)
+        first[place] = _names(rows, min(width, lengths[-1]) if waiting else width)
+        is_cut = first[place].cells[0].startswith("…")
+        shown.starts += [shared_start([printable(entry_name(row)) for row in rows])] if is_cut else []
+    labelled = first[len(places) : len(places) + len(labels)]
+    tables = [first]
+    for column in waiting:
+        if len(tables) == 1 or width_of([*tables[-1], column]) > screen_width():
+            if is_brief and len(tables) > n_more:
+                break
+            room = screen_width() - width_of([*filter(None, labels), column]) - 2
+            tables.append(
+                [label or _names(rows, min(own.width, room)) for label, own in zip(labels, labelled, strict=True)]
+            )
+        tables[-1].append(column)
+    return tables
+
+
+def _bracket(board: Board, rows: list[Record], digits: int, is_brief: bool, shown: _Shown) -> list[str]:
+    lines = []
+    if listed := _listed(board, rows, is_brief):
+        first, *others = _tables(board, listed, digits, is_brief, shown)
+        groups, blocks = group_numbers(board, listed), [board.block_of[row["entry_id"]] for row in listed]
+        headings = [_heading(board, *pair, 2 in groups) for pair in zip(listed, groups, strict=True)]
+        lines = _headed(grid(first), headings, {n for n in range(1, len(blocks)) if blocks[n] != blocks[n - 1]})
+        for table in others:  # each without the rows that it has nothing for
+            values = zip(*(column.cells for column in table[len(label_columns(board)) :]), strict=True)
+            kept = [place for place, cells in enumerate(values) if {cell.strip() for cell in cells} != {"-"}]
+            lines += ["", *grid([replace(column, cells=[column.cells[n] for n in kept]) for column in table])]
+        columns = [column for table in (first, *others) for column in table]
+        shown.columns += columns
+        shown.rows += listed
+        lines += _what_is_left_out(board, rows, listed, columns) if is_brief else []
+    if awaited := [row["model"] for row in rows if row["status"] == "placeholder"]:
+        lines.append(styled(wrap(f"Awaiting results: {', '.join(awaited)}"), "dim"))
+    return lines
+
+
+def _what_is_left_out(board: Board, rows: list[Record], listed: list[Record], columns: list[Column]) -> list[str]:
+    counts = {
+        f"{status} row": (own[0]["n_like"] if board.choice.top else len(own))
+        - sum(r["status"] == status for r in listed)
+        for status, own in grouped(rows, "status").items()
+        if status != "placeholder"
     }
-    parts = where_true(meanings)
-    used = {flag for row in rows for flag in row["flag_codes"]}
-    lines = [wrap(". ".join(parts) + ".", hang="")] if parts else []
-    return lines + [wrap("{letter} {flag}: {meaning}".format(**flag)) for name, flag in flags.items() if name in used]
+    hidden = [own for own in board.benchmarks if own["benchmark"] not in {column.benchmark for column in columns}]
+    for own in () if board.choice.top else hidden:
+        kind = "subtask" if own["is_subtask"] else "benchmark"
+        counts[kind] = counts.get(kind, 0) + 1
+    more = [plural(count, f"more {name}") for name, count in counts.items() if count]
+    hint = "see `floorboard show`" if board.choice.top else "--all prints them"
+    return [wrap(f"… and {' and '.join(more)}: {hint}.")] if more else []
+
+
+def _legend(board: Board, shown: _Shown) -> list[str]:
+    titles, rows = {column.name for column in shown.columns if not column.benchmark}, shown.rows
+    cells = [cell for column in shown.columns if column.benchmark for cell in column.cells]
+    counts = {row["n_averaged"] for row in rows if row["mean"] is not None}
+    over = f" of {plural(max(counts), 'benchmark')}" if len(counts) == 1 and max(counts) > 1 else ""
+    meanings = {
+        f"avg is the mean{over} on a scale where 0 is chance and 100 is perfect.": "avg" in titles,
+        f"raw_avg is the plain mean{over if board.is_raw else ''}.": "raw_avg" in titles,
+        "fair avg is as if all rows had the same benchmarks, and ~ is an estimate.": "fair" in titles,
+        "common avg is over the benchmarks that all ranked rows have.": "common" in titles,
+        "A row with no 95% ranks has a score with no error.": "95%" in titles
+        and any(row["place"] and not rank_span(row, "-") for row in rows),
+        "↓: lower is better, so it is in no mean.": any(column.name.endswith("↓") for column in shown.columns),
+        "(A score in brackets) is not counted.": any(cell.lstrip("†").startswith("(") for cell in cells),
+        "†: measured otherwise than its header says.": any("†" in cell for cell in cells),
+        **{f"Every name starts with {start}.": True for start in shown.starts},
+    }
+    notes = [seed_note(seeds)] if (seeds := seed_counts(board)) and not board.choice.top else []
+    notes += gap_notes(board, "delta and (+…) are gaps to")
+    marks = dict.fromkeys(
+        f"Every row is marked {word}: {meaning}." if word in shown.shared_marks else f"{word}: {meaning}."
+        for row in rows
+        for word, meaning in shown.marks[row["entry_id"]].items()
+    )
+    return [wrap(text, hang="") for text in (" ".join([*where_true(meanings), *notes]), *marks) if text]
 
 
 def _folding_note(board: Board) -> str:
@@ -185,18 +231,15 @@ def board_text(board: Board, digits: int, is_brief: bool) -> str:
         wrap(note, hang="") for note in ([] if board.choice.top else (reading(board), *basis_notes(board))) if note
     ]
     lines += [""] if lines else []
-    columns: Columns = {}
-    listed, flags = [], board.marts.flags()
+    shown = _Shown(row_marks(board))
     for bracket, rows in board.brackets().items():
         title = board.info["title"] + ("" if bracket == "all" else f": {bracket}")
-        own_lines, own_columns, own_rows = _bracket(board, rows, digits, flags, is_brief)
-        lines += [styled(printable(title), "bold cyan"), *own_lines, ""]
-        columns |= {name: columns.get(name, []) + cells for name, cells in own_columns.items()}
-        listed += own_rows
+        lines += [styled(printable(title), "bold cyan"), *_bracket(board, rows, digits, is_brief, shown), ""]
     if not board.rows:
         lines.append(f"The {board.info['board']} board has no rows.")
-    lines += [styled(line, "dim") for line in _legend(columns, listed, flags, bool(board.raw_benchmarks))]
-    told = [note for note in board_notes(board, board.is_fair) if note not in basis_notes(board)]
+    lines += [wrap(note, hang="") for note in ([] if board.choice.top else decider_notes(board))]
+    lines += [styled(line, "dim") for line in _legend(board, shown)]
+    told = [note for note in board_notes(board, board.is_fair, says_seeds=False) if note not in basis_notes(board)]
     notes = [_folding_note(board)] if board.n_folded else []
     lines += [wrap(note, hang="") for note in (*notes, *told, *advice(board))]
     if board.n_ineligible:
@@ -208,14 +251,8 @@ def board_text(board: Board, digits: int, is_brief: bool) -> str:
 
 def h_score_text(table: Table) -> str:
     rows = _by_reason(table.records())
-    columns = {
-        "#": "rank",
-        "model": "model",
-        "H-Score": "h_score",
-        "reported": "n_reported",
-        "inferred": "n_inferred",
-    }
-    cells = {name: [text_of(row[key], 2) or "-" for row in rows] for name, key in columns.items()}
+    keys = {"#": "rank", "H-Score": "h_score", "reported": "n_reported", "inferred": "n_inferred"}
+    place, *others = (Column(name, [text_of(row[key], 2) or "-" for row in rows]) for name, key in keys.items())
     headings = [row["reason"] and f"Unranked: {row['reason']}" for row in rows]
-    lines = _headed(_lines(cells | {"model": names(rows, screen_width() - 36)}), headings) if rows else []
+    lines = _headed(grid([place, _names(rows, screen_width() - 36), *others]), headings) if rows else []
     return "\n".join([*lines, *(wrap(note, hang="") for note in table.notes or ["There is no H-Score yet."])]) + "\n"

@@ -8,6 +8,7 @@ MAX_GROUP_DEPTH = 20
 MAX_ITEM_METRICS = 10_000  # the filters and metrics of one samples log
 MAX_TOOL_ITEMS = 1_000_000  # in one of lighteval's details files
 MAX_CELLS = 2_000_000
+MAX_OWN_CELLS = 200_000
 MAX_SCORES = 500_000  # in one published file
 
 

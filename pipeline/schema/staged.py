@@ -282,4 +282,18 @@ class Card(Row):
     contamination_source: str | None
 
 
-STAGED = (Problem, Loss, Run, Measurement, Submission, Log, ItemTotal, Reported, Card)
+class OwnCell(Row):
+    """A cell of a table of the owner's own columns, such as speeds."""
+
+    table: ClassVar = "own_cell"
+    source_file: str
+    table_no: Annotated[int, PLACE]
+    line: Annotated[int, PLACE]
+    heading: str
+    text: str | None
+    number: Annotated[float | None, FINITE]  # where its column is one of numbers
+    unit: str | None
+    fault: str | None  # why it is no number, which matters only if its column names no rows
+
+
+STAGED = (Problem, Loss, Run, Measurement, Submission, Log, ItemTotal, Reported, Card, OwnCell)

@@ -12,7 +12,7 @@ import polars as pl
 
 from pipeline.core import secrets
 from pipeline.core.errors import BadFile, FloorboardError, unreadable
-from pipeline.core.names import HELM_FILES
+from pipeline.core.names import HELM_FILES, is_own_table
 from pipeline.read import strays
 from pipeline.read.lm_eval.numbers import flatten_numbers
 from pipeline.read.lm_eval.paths import name_stamp
@@ -134,6 +134,10 @@ def _reader(file: RawFile, batch: Batch) -> Callable[[IO[bytes], Rows], object]:
         from pipeline.read.cards import read_card
 
         return read_card
+    if file.area == "reference":
+        from pipeline.read.own_table import read_own_table
+
+        return read_own_table
     if file.area == "reported":
         from pipeline.read.published.scores import read_published
         from pipeline.read.published.settings import read_sidecar
@@ -152,10 +156,11 @@ def _read(file: RawFile, writer: _Writer, batch: Batch) -> Rows:
         if file.fault:
             severity, code, message = file.fault
             raise BadFile(code, message, severity)
-        if file.area != "reference":
+        if file.area != "reference" or is_own_table(name):
             read_file(file.path, rows, _reader(file, batch))
         elif not strays.is_unrelated(name.rpartition("/")[2]):
-            raise BadFile("unknown_reference", "is not one of the reference tables. Check its name.", "warning")
+            fix = "Check its name. A table of your own columns has one that starts with `columns`."
+            raise BadFile("unknown_reference", f"is not one of the reference tables. {fix}", "warning")
     except BadFile as error:
         fault = error
     except OSError as error:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pipeline.core import resources
 from pipeline.core.errors import ReferenceDataError
+from pipeline.core.names import is_own_table
 from pipeline.core.output import Output
 from pipeline.core.progress import Progress
 from pipeline.core.scratch import scratch
@@ -33,6 +34,9 @@ class Inputs:
         self.calibration = find(CALIBRATION)
         known = {file.name for file in (*self.reference, self.calibration)}
         files = [file for file in files if file.area != "reference" or file.name not in known]
+        if workspace.paths and workspace.has_root and (folder := workspace.raw / "reference").is_dir():
+            lent = (file for file in scan(str(folder.absolute()), "reference") if is_own_table(file.name))
+            files += [file._replace(area="reference") for file in lent]
         self.files = with_companions(with_settings(files, self.reference))
 
     def fingerprint(self, *options: object) -> str:

@@ -4,6 +4,7 @@
 -- is_translated: Whether it is in another tool's terms than those of the recipes.
 -- may_stand_in: Whether it is that tool's own measure of the task, which serves whatever the recipe's metric is.
 -- is_scale_inferred: Whether it is taken to be out of 100 only because some run has it above 1.
+-- perplexity_as: The benchmark that it is by itself, where it is the perplexity that a task gives beside its accuracy.
 -- metric_choice: The place of the owner's choice that asks for its metric; null if none does. So too filter_choice.
 with scales as (
     select task, metric, min(scale) as scale from int_listed_recipe where scale is not null group by task, metric
@@ -82,7 +83,9 @@ select
     coalesce(if(known.is_general, known.benchmark, null), lower(root)) as part_of,
     is_catalogued or is_in_general_recipe or is_benchmark as is_listed,
     choice_no(choices, names || [known.benchmark], renamed.metric) as metric_choice,
-    choice_no(choices, names || [known.benchmark], filter) as filter_choice
+    choice_no(choices, names || [known.benchmark], filter) as filter_choice,
+    if(renamed.metric = 'perplexity' and bool_or(kinds.kind in ('binary', 'share')) over (partition by task),
+        task || '_perplexity', null) as perplexity_as
 from spellings as renamed
 left join own using (spelling_id)
 left join ref_metrics as kinds using (metric)

@@ -23,6 +23,10 @@ extras as (
     )
     left join (from int_recipe where is_default) as general using (benchmark)
     inner join dim_board on show_extras and takes_catalog = is_for_catalog
+    union all
+    select board, perplexity_as, 'extra', false
+    from (select distinct task, perplexity_as from int_spelling where perplexity_as is not null)
+    inner join dim_board on takes_runs and (show_extras or (board, task) in (select (board, benchmark) from floors))
 ),
 
 -- The catalogue doesn't count a task again that one of the board's own recipes has used.

@@ -58,16 +58,20 @@ lines as (
         or (floor_set = 'catalog' and is_other_way(own.metric, recipes.metric))
     union all by name
     -- A task that no general recipe uses is a benchmark by itself, on the first of its metrics in metrics.csv.
+    -- So is the perplexity that a task gives beside its accuracy.
     select
-        spelling_id, 'extra' as floor_set, task as benchmark, task as whole_task, 'whole' as role, 1 as n_parts,
-        part_of as subtask_of, false as is_typed_only, spelling_id as own_way,
+        spelling_id, 'extra' as floor_set, name as benchmark, task as whole_task, 'whole' as role, 1 as n_parts,
+        if(name = task, part_of, null) as subtask_of, false as is_typed_only, spelling_id as own_way,
         coalesce(-1 / metric_choice, metric_order) + case
             when filter_choice is not null then -1e-3 / filter_choice
             when filter in ('none', 'strict-match') then 0 when filter is null then 0.75 else 0.5
         end as line_order,
         recipe_protocol(null, null, null, false) as recipe
-    from int_spelling
-    where may_be_extra and (has_floor or not is_in_general_recipe)
+    from (
+        select *, unnest(codes([if(may_be_extra and (has_floor or not is_in_general_recipe), task, null), perplexity_as]))
+            as name
+        from int_spelling
+    )
 ),
 
 numbered as (

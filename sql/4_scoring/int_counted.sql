@@ -52,20 +52,26 @@ judged as (
         chosen.*,
         case
             when unit = 'perplexity' or is_falling then 'lower_is_better'
-            when chance is null then 'no_floor'
             when unit <> 'percent' then 'not_percent'
             when not has_items then 'partial'
             when is_of_something_else(if(needs_command, departures, column_changes)) then 'other_measure'
             when needs_command and is_contradicted then 'contradicted'  -- by its own run's samples
             when has_whole or (counts_only_alone and n_shown > 1) then 'subtask'  -- a group counts once
             when is_longer then 'second_measure'
-        end as uncountable,
+        end as unfit,
+        if(chance is null and unfit is distinct from 'lower_is_better', 'no_floor', unfit) as uncountable,
+        -- The plain mean needs no floor, so there a group stands for its tasks even if only they have one.
+        unfit is null and (is_whole_a_share is null or (chance is not null and not is_whole_a_share)) as is_share,
         -- Where enough scores are reproducible to rank the entry, the others stay out of its average.
         needs_command and count(*) filter (uncountable is null and is_reproducible) over (partition by board, entry_id)
             >= min_benchmarks as is_strict
     from chosen
-    left join (select board, entry_id, benchmark as part_of, is_countable as has_whole from chosen)
-        using (board, entry_id, part_of)
+    left join (
+        select
+            board, entry_id, benchmark as part_of, is_countable as has_whole,
+            has_items and unit = 'percent' as is_whole_a_share
+        from chosen
+    ) using (board, entry_id, part_of)
     left join families using (board, entry_id, part_of)
     left join longer using (board, entry_id, benchmark)
     -- A lone task of a group has its own column, so the partial group is not shown.
@@ -76,9 +82,10 @@ judged as (
 
 select
     board, entry_id, benchmark, floor_set, preference, run_id, chance, category, is_reproducible, min_benchmarks,
-    seed_scores,
-    normalized_score(own_normalized, unit, score, chance, clamp) as normalized,
+    seed_scores, raw_score(score, own_normalized, chance) as score, stderr_used,
+    normalized_score(own_normalized, unit, judged.score, chance, clamp) as normalized,
     normalized_error(own_stderr, unit, stderr_used, chance) as normalized_stderr,
     coalesce(uncountable, if(is_strict and not is_reproducible, 'not_reproducible', null)) as reason_code,
-    reason_code is null and may_count as counted
+    reason_code is null and may_count as counted,
+    is_share and may_count and (is_reproducible or not is_strict) as in_raw_avg
 from judged

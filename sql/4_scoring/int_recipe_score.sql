@@ -14,7 +14,7 @@ parts as (
     from scores
     inner join lines using (spelling_id)
     where fault_code is null and (for_set is null or (for_set = floor_set and role = 'member'))
-        and (is_typed or not is_typed_only) and (is_extra or floor_set <> 'extra')
+        and (is_typed or not is_typed_only) and (is_extra or floor_set <> 'extra' or benchmark <> task)
 ),
 
 means as (

@@ -15,6 +15,7 @@
 -- recipe_preference: Its place among the entry's candidates on a board that needs a command.
 -- is_refiltered: Whether it is a run's score by the filter that its column takes, as the usual one fails some run.
 -- beside_as: The column in which it is shown, where it is a second variant, split, pass@k or length of context.
+-- whole_task: The one task that it is the score of; null where it is made from members.
 -- lost_on: The line of sql/4_scoring/int_choice.sql on which it lost; null where it is chosen.
 -- other_files: The other files that some of its members or seeds are from; null where all are from
 --     source_file.
@@ -119,7 +120,8 @@ select
     protocol, extent, has_all is not false as has_all, on_column, column_changes, recipe_preference,
     is_refiltered is true as is_refiltered, lost_on, seed_scores,
     if(has_all and not (is_in_mean or is_replaced), lower(beside_name(benchmark, protocol, column_changes)), null)
-        as beside_as
+        as beside_as,
+    task as whole_task
 from described
 inner join (select entry_id, model, checkpoint from int_entry) using (entry_id)
 left join int_conflict using (score_id)

@@ -2,23 +2,25 @@
 -- A row is surely behind another when their 95% intervals do not overlap. Counting those takes one sort.
 with rivals as (
     select
-        board, bracket, entry_id, false as is_fair, null as fair_group, avg as standing, avg_stderr, 0 as guess_margin
+        board, race, entry_id, false as is_fair, null as fair_group, standing, by_raw,
+        if(by_raw, raw_avg_stderr, avg_stderr) as error, 0 as guess_margin
     from int_rank
     where status = 'ranked'
     union all
-    select board, bracket, entry_id, true, fair_group, standing, avg_stderr, guess_margin from int_fair_rank
+    select board, race, entry_id, true, fair_group, standing, false, avg_stderr, guess_margin from int_fair_rank
 ),
 
 ranked as (
     select
         *,
         -- An unknown error is not zero: to its rivals, the row is as uncertain as the most uncertain of them.
-        standing_margin(coalesce(avg_stderr, max(avg_stderr) over in_race), guess_margin, avg_stddev, n_seeds) + 1e-9
-            as margin,
+        standing_margin(
+            coalesce(error, max(error) over in_race), guess_margin, if(by_raw, raw_avg_stddev, avg_stddev), n_seeds
+        ) + 1e-9 as margin,
         count(*) over in_race as n_ranked
     from rivals
     left join int_seed_spread using (board, entry_id)
-    window in_race as (partition by board, bracket, is_fair, fair_group)
+    window in_race as (partition by race, is_fair, fair_group)
 ),
 
 ends as (
@@ -34,7 +36,7 @@ swept as (
         (n_ranked - sum(is_top::integer) over upwards)::bigint as worst_rank
     from ends
     window upwards as (
-        partition by board, bracket, is_fair, fair_group order by height, is_top, entry_id rows unbounded preceding
+        partition by race, is_fair, fair_group order by height, is_top, entry_id rows unbounded preceding
     )
 )
 
@@ -46,5 +48,5 @@ select
     max(best_rank) filter (is_top and is_fair) as fair_rank_low,
     max(worst_rank) filter (not is_top and is_fair) as fair_rank_high
 from swept
-where avg_stderr is not null
+where error is not null
 group by board, entry_id

@@ -1,24 +1,25 @@
--- One row per board and entry whose average has means over seeds: how many, and their averages' standard deviation.
--- A seed that is lucky on one benchmark tends to be so on the others, so each seed's deviations are summed first.
-with weighted as (
-    select
-        board, entry_id, chance, seed_scores, len(seed_scores) as n,
-        1 / count(*) over (partition by board, entry_id, averaged_part(averaged_over, category))
-            / count(distinct coalesce(averaged_part(averaged_over, category), '')) over (partition by board, entry_id)
-            as weight
+-- One row per board and entry whose averages have means over seeds: how many, and those averages' standard deviations.
+with cells as (
     from int_counted
-    inner join dim_board using (board)
-    where counted and entry_id in (select entry_id from int_counted where seed_scores is not null)
+    inner join (select board, averaged_over from dim_board) using (board)
+    where entry_id in (select entry_id from int_counted where seed_scores is not null)
 ),
 
-seeds as (
+terms as (
     select
-        board, entry_id, max(n) as n_seeds,
-        exact_sum(weight * normalize_points(own.score - mean, chance) / sqrt(n * (n - 1))) as error
-    from (select *, unnest(seed_scores) as own, list_avg([it.score for it in seed_scores]) as mean from weighted)
-    group by board, entry_id, own.seed
+        {board: board, entry_id: entry_id, is_raw: false} as key, seed_scores,
+        normalize_points(1, chance) / count(*) over (partition by key, averaged_part(averaged_over, category))
+            / count(distinct coalesce(averaged_part(averaged_over, category), '')) over (partition by key) as weight
+    from cells
+    where counted
+    union all
+    select {board: board, entry_id: entry_id, is_raw: true} as key, seed_scores, 1 / count(*) over (partition by key)
+    from cells
+    where in_raw_avg
 )
 
-select board, entry_id, max(n_seeds) as n_seeds, sqrt(max(n_seeds) * exact_sum(error ** 2)) as avg_stddev
-from seeds
-group by board, entry_id
+select
+    key.board, key.entry_id, max(n_seeds) as n_seeds, max(stddev) filter (not key.is_raw) as avg_stddev,
+    max(stddev) filter (key.is_raw) as raw_avg_stddev
+from seed_spread(terms)
+group by all

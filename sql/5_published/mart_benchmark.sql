@@ -7,6 +7,7 @@
 -- normalization: What gave normalized: formula, clamped (the formula, raised to 0), members or source.
 -- floor_basis: Why the floor is what it is.
 -- used_score_id: The score, as fct_score.score_id.
+-- in_raw_avg: Whether it is in mart_bracket.raw_avg.
 -- on_column: Whether it has its column's protocol.
 -- seed_stddev: The standard deviation of the seeds' scores; null where it is one run's.
 with conflicts as (
@@ -16,9 +17,10 @@ with conflicts as (
 -- An entry's second variant, split, pass@k or length of context is shown beside its benchmark.
 second_measures as (
     select cells.* replace (
-        beside_as as benchmark, scores.preference as preference, false as counted, 'second_measure' as reason_code,
-        normalized_score(own_normalized, unit, score, chance, false) as normalized,
-        normalized_error(own_stderr, unit, stderr_used, chance) as normalized_stderr
+        beside_as as benchmark, scores.preference as preference, false as counted, false as in_raw_avg,
+        'second_measure' as reason_code,
+        normalized_score(own_normalized, unit, scores.score, chance, false) as normalized,
+        normalized_error(own_stderr, unit, scores.stderr_used, chance) as normalized_stderr
     ), benchmark as beside
     from (from fct_score where beside_as is not null) as scores
     inner join int_counted as cells using (entry_id, floor_set, benchmark)
@@ -28,7 +30,8 @@ second_measures as (
 ),
 
 cells as (
-    select *, coalesce(beside, benchmark) as home from (from int_counted union all by name from second_measures)
+    select * exclude (score, stderr_used), coalesce(beside, benchmark) as home
+    from (from int_counted union all by name from second_measures)
 )
 
 select
@@ -58,7 +61,7 @@ select
     combination, member_min, member_max, member_stddev, basis as floor_basis, cells.category, tool, prompt_hash,
     asked_as, n_seeds, if(n_seeds is null, null, member_stddev) as seed_stddev,
     if(needs_command, on_protocol is not false, column_changes = []) as on_column, cells.beside,
-    score_id as used_score_id, scores.seed_scores
+    score_id as used_score_id, scores.seed_scores, in_raw_avg
 from cells
 inner join (select * rename (benchmark as home) from fct_score) as scores using (entry_id, floor_set, home, preference)
 left join conflicts using (entry_id, floor_set, benchmark)

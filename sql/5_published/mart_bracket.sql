@@ -20,14 +20,19 @@
 -- fair_rank_low: The best fair rank within the 95% interval, which covers the estimates and the sampling of items.
 -- fair_rank_high: The worst fair rank within it.
 -- fair_ranked_on: The column that decides fair_rank: fair_avg, or avg where all its rivals have the same benchmarks.
--- avg_n_seeds: The most seeds that any of its counted scores is the mean of; null where each is one run's.
+-- avg_n_seeds: The most seeds that any of its averaged scores is the mean of; null where each is one run's.
 -- avg_stddev: The standard deviation of avg over those seeds.
+-- raw_avg: The plain mean of the entry's whole raw percentages, with a floor or without; null with too few.
+-- raw_avg_stderr: Its standard error; null if any benchmark's is unknown.
+-- raw_avg_stddev: Its standard deviation over seeds.
+-- n_raw_benchmarks: How many benchmarks are in raw_avg.
 -- fair_listed_at: The row's place, in the order of the boards, brackets, groups and fair ranks.
 with entries as (
     select
         board, bracket, rank, entry_id, dim_entry.model, dim_entry.checkpoint, architecture, params, avg, avg_stderr,
         n_benchmarks, status, reason_codes, flag_codes, params_source, n_seeds as avg_n_seeds,
-        if(avg is null, null, avg_stddev) as avg_stddev,
+        if(avg is null, null, avg_stddev) as avg_stddev, standing, raw_avg, raw_avg_stderr, n_raw_benchmarks,
+        if(raw_avg is null, null, raw_avg_stddev) as raw_avg_stddev,
         if('not_reproducible' in reason_codes, runs.fault_codes, []) as fault_codes,
         nullif(concat_ws(
             '; ',
@@ -36,7 +41,7 @@ with entries as (
             if('not_latest' in reason_codes, 'not the latest checkpoint', null),
             if('too_few_benchmarks' in reason_codes,
                 format('needs {} counted benchmark{}, has {}', min_benchmarks, if(min_benchmarks = 1, '', 's'),
-                    n_benchmarks), null),
+                    n_averaged), null),
             if('too_few_benchmarks' in reason_codes and 'partial' in flag_codes, 'partial scores do not count', null),
             if('too_few_benchmarks' in reason_codes and has_contradiction,
                 'a score that its samples contradict does not count', null),
@@ -74,6 +79,7 @@ placeholders as (
         entry_id_of(name, chr(10) || 'placeholder') as entry_id,
         name as model,
         0 as n_benchmarks,
+        0 as n_raw_benchmarks,
         'placeholder' as status,
         'awaiting results' || coalesce(' (' || publisher || ')', '') as reason,
         ['awaiting_results'] as reason_codes,
@@ -90,14 +96,15 @@ select
     avg_stderr, rank_low, rank_high, common_avg, fair_avg, fair_low, fair_high, n_estimated, fair_reason,
     reason_codes, fault_codes, flag_codes, params_source,
     row_number() over (
-        order by dim_board.position, bracket_no, rank, status = 'placeholder', avg desc nulls last, model, checkpoint
+        order by dim_board.position, bracket_no, rank, status = 'placeholder', standing desc nulls last, model,
+            checkpoint
     ) as listed_at,
     fair_rank, fair_rank_low, fair_rank_high, fair_group,
     row_number() over (
         order by dim_board.position, bracket_no, if(fair_rank is null, null, fair_group), fair_rank, rank,
             status = 'placeholder', avg desc nulls last, model, checkpoint
     ) as fair_listed_at,
-    fair_ranked_on, avg_n_seeds, avg_stddev
+    fair_ranked_on, avg_n_seeds, avg_stddev, raw_avg, raw_avg_stderr, raw_avg_stddev, n_raw_benchmarks
 from (from entries union all by name from placeholders)
 inner join dim_board using (board)
 left join (select distinct board, bracket, position as bracket_no from dim_bracket) using (board, bracket)

@@ -10,6 +10,7 @@ from (
     union select * from int_option_problem
     union select * from int_name_problem
     union select * from int_command_problem
+    union select * from int_own_problem
     union select * from int_hscore_problem
     union select * from int_run_problem
     union select * from int_floor_problem

@@ -4,9 +4,9 @@
 -- item_limits: The limits that did it, where the files say.
 -- floorless: The percentages with no known floor that over half of the rows have.
 with cells as (
-    select entry_id, benchmark, unit, part_of, reason_code, floor_basis, extent, has_all, item_limit, n_samples
+    select entry_id, benchmark, unit, chance, in_raw_avg, floor_basis, extent, has_all, item_limit, n_samples
     from (from mart_benchmark semi join shown using (entry_id) where board = $1 and beside is null)
-    inner join (select score_id, part_of, extent, has_all, n_samples from fct_score) on score_id = used_score_id
+    inner join (select score_id, extent, has_all, n_samples from fct_score) on score_id = used_score_id
     left join (select run_id, item_limit from dim_run) using (run_id)
 ),
 
@@ -25,10 +25,9 @@ shared as (
 floorless as (
     select benchmark
     from cells
-    where reason_code = 'no_floor' and unit = 'percent' and floor_basis is null
+    where in_raw_avg and chance is null and floor_basis is null
     group by benchmark
     having 2 * count(*) > (from n_rows)
-        and bool_and(part_of is null or part_of not in (select benchmark from cells))
 )
 
 select

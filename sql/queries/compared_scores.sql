@@ -1,8 +1,7 @@
--- One row per score that may be compared: a candidate, the perplexity that a task gives beside its accuracy, or the
--- mean of a samples log that has no run.
+-- One row per score that may be compared: a candidate, or the mean of a samples log that has no run.
 --
 -- family: The benchmark again, for when a variant takes its own name.
--- is_beside: Whether it is such a perplexity.
+-- is_beside: Whether it is the perplexity that a task gives beside its accuracy.
 -- stderr_bound: Its error, or else the largest that a mean of so many items can have.
 -- is_latest: Whether it is the entry's most recent score on its protocol, a complete one coming first.
 with tasks as (
@@ -16,7 +15,7 @@ with tasks as (
 
 candidates as (
     select
-        * exclude (stderr_used), false as is_beside,
+        * exclude (stderr_used), unit = 'perplexity' and (whole_task <> benchmark) is true as is_beside,
         coalesce(n_samples, n_limited, if(len(tasks) = 1 and item_limit >= 1, try_cast(item_limit as bigint), null))
             as n_items,
         -- The harness gives 0% and 100% an error of 0, which is no certainty.
@@ -29,23 +28,6 @@ candidates as (
         ) = 1 as is_latest
     from int_candidate
     left join tasks using (score_id)
-),
-
-perplexities as (
-    select candidates.* exclude (chance, normalized, normalized_stderr) replace (
-        hash(score_id) as score_id, benchmark || '_perplexity' as benchmark, numbers.value as score,
-        numbers.stderr as stderr, 'perplexity' as metric, 'perplexity' as unit, true as lower_is_better,
-        struct_update(protocol, metric := 'perplexity') as protocol, false as is_verified, false as can_count,
-        null as seed_scores, true as is_beside, name || ' perplexity' as name
-    )
-    from candidates
-    inner join (
-        select run_id, [spelling.task] as tasks, max(value) as value, max(stderr) as stderr
-        from fct_metric inner join dim_spelling as spelling using (spelling_id)
-        where spelling.metric = 'perplexity'
-        group by run_id, spelling.task
-    ) as numbers using (run_id, tasks)
-    where unit = 'percent'
 ),
 
 logs as (
@@ -68,8 +50,6 @@ logs as (
 select *, benchmark as family
 from (
     from candidates
-    union all by name
-    from perplexities anti join candidates using (entry_id, benchmark)
     union all by name
     from logs anti join (from candidates where is_complete) using (entry_id, benchmark)
 )

@@ -1,4 +1,4 @@
--- One row per benchmark of $2 that an entry in `shown` has on the board $1, with its column's protocol.
+-- One row per benchmark that an entry in `shown` has on the board $1, with its column's protocol.
 -- Where no such entry has the board's protocol, a column has the one that most of them have.
 --
 -- changes: For each entry that differs from its column, how.
@@ -8,7 +8,6 @@ with cells as (
     select entry_id, benchmark, on_protocol, on_column, protocol_codes, shots is null as lacks_shots, protocol
     from (from mart_benchmark semi join shown using (entry_id) where board = $1)
     inner join (select score_id, protocol from fct_score) on score_id = used_score_id
-    where $2::varchar[] is null or benchmark in (select unnest($2))
 ),
 
 others as (

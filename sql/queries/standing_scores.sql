@@ -6,7 +6,6 @@
 with scores as (
     from compared_scores
     left join (select run_id, run_no from dim_run) using (run_id)
-    left join (select score_id, other_files from fct_score) using (score_id)
 ),
 
 standing as (
@@ -38,8 +37,8 @@ named as (
 
 select
     * exclude (is_second, other_files) replace (
-        if(is_second, protocol['variant'] || if(is_beside, '_perplexity', ''), benchmark) as benchmark,
-        if(is_second, protocol['variant'] || if(is_beside, ' perplexity', ''), name) as name,
+        if(is_second, protocol['variant'], benchmark) as benchmark,
+        if(is_second, protocol['variant'], name) as name,
         can_count and not is_second as can_count,
         true as is_latest
     )

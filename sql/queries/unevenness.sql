@@ -1,10 +1,10 @@
 -- One row: whether the averaged entries in `shown` differ in benchmarks on the board $1, and where they mix shots
--- or tools.
+-- or tools. The average is raw_avg if $2.
 with averaged as (
-    select bracket, entry_id, count(*) over (partition by bracket) as n_rows
+    select (bracket, block) as race, entry_id, count(*) over (partition by bracket, block) as n_rows
     from mart_bracket
-    semi join shown using (entry_id)
-    where board = $1 and avg is not null
+    inner join shown using (entry_id)
+    where board = $1 and if($2, raw_avg, avg) is not null
 ),
 
 by_benchmark as (
@@ -12,8 +12,8 @@ by_benchmark as (
         min(tool) <> max(tool) as mixes_tools
     from mart_benchmark
     inner join averaged using (entry_id)
-    where board = $1 and counted
-    group by bracket, benchmark
+    where board = $1 and if($2, in_raw_avg, counted)
+    group by race, benchmark
 )
 
 select

@@ -6,6 +6,7 @@ from typing import Any
 import altair as alt
 
 SHORT_COUNT = "replace(replace(format(datum.value, '~s'), 'G', 'B'), 'k', 'K')"
+_POWER = "datum.value ? replace(format(datum.value, '.1~e'), '+', '') : '0'"
 
 
 def log_ticks(low: float, high: float, most: int) -> list[float]:
@@ -18,6 +19,8 @@ def log_ticks(low: float, high: float, most: int) -> list[float]:
     return ticks[:: math.ceil(len(ticks) / most) or 1] if len(ticks) > 1 else [low, high]
 
 
-def count_axis(title: str | None, ticks: list[float] | None = None) -> alt.Axis:
+def count_axis(title: str | None, ticks: list[float] | None = None, is_huge: bool = False) -> alt.Axis:
     placed: dict[str, Any] = {"tickCount": 4} if ticks is None else {"values": ticks}
-    return alt.Axis(title=title, labelExpr=SHORT_COUNT, labelFlush=False, labelSeparation=4, **placed)
+    return alt.Axis(
+        title=title, labelExpr=_POWER if is_huge else SHORT_COUNT, labelFlush=False, labelSeparation=4, **placed
+    )

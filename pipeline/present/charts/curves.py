@@ -1,7 +1,5 @@
 """Training curves: a panel for each benchmark, and a line for each model and shot count."""
 
-import itertools
-import re
 from pathlib import Path
 from typing import Any
 
@@ -9,19 +7,18 @@ import altair as alt
 
 from pipeline.analyse.table import Record, grouped
 from pipeline.core.errors import FloorboardError
+from pipeline.core.levels import natural
 from pipeline.present.charts import render
 from pipeline.present.charts.axes import count_axis, log_ticks
-from pipeline.present.columns import model_labels
+from pipeline.present.charts.looks import DASHES, INK, LINE, MUTED, colours
 from pipeline.present.screen import printable
+from pipeline.present.shorten import model_labels
 from pipeline.present.words import label, where_true
 
 _MOST_PANELS = 100
 _COLUMNS = {1: 1, 2: 2, 3: 3, 4: 2, 5: 3, 6: 3, 7: 4, 8: 4, 9: 3, 10: 4, 11: 4, 12: 4, 16: 4}  # by the number of panels
 _MOST_DOTS = 30  # on one line
-_INK, _MUTED, _LINE = "#1a1a1a", "#555555", "#ebebeb"
-# Okabe and Ito's colours, which most colour-blind readers can tell apart, without their yellow.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
-_DASHES = ([1, 0], [5, 2], [1.5, 1.5], [6, 2, 1.5, 2], [9, 3], [3, 5])
+_X_TITLES = {"step": "Training step", "tokens": "Training tokens", "compute": "Training compute (FLOPs)"}
 
 
 def draw_curves(points: list[Record], x: str, is_log: bool, out: Path) -> None:
@@ -37,17 +34,19 @@ def curves_chart(points: list[Record], x: str, is_log: bool, is_interactive: boo
     n_columns = _COLUMNS.get(len(panels), 5)
     figure = _Figure(points, x, is_log, is_interactive, n_columns)
     charts = [figure.panel(number, own, number >= len(panels) - n_columns) for number, own in enumerate(panels)]
+    has_seeds = figure.spread == "seed_stddev"
     meanings = {
-        "Bands are one standard error either way.": any(point["stderr"] for point in points),
+        "Bands are one standard deviation over the seeds.": has_seeds,
+        "Bands are one standard error either way.": not has_seeds and any(point["stderr"] for point in points),
         "The dotted grey line is chance.": any(map(_shown_chance, panels)),
         "A cross was not measured as the rest of its curve was.": any(not point["is_alike"] for point in points),
     }
     key = " ".join(where_true(meanings))
-    title = alt.Title(key, orient="bottom", anchor="start", fontSize=11, fontWeight="normal", color=_MUTED, offset=10)
+    title = alt.Title(key, orient="bottom", anchor="start", fontSize=11, fontWeight="normal", color=MUTED, offset=10)
     whole = alt.concat(*charts, columns=n_columns, spacing=18).properties(title=title)
     spec: render.Spec = whole.resolve_scale(color="shared", strokeDash="shared").to_dict(validate=False)
     datasets = {f"panel{number}": list(map(figure.row, own)) for number, own in enumerate(panels)}
-    return spec | {"datasets": spec.get("datasets", {}) | datasets, "config": render.config(_INK, _MUTED, _LINE, 11)}
+    return spec | {"datasets": spec.get("datasets", {}) | datasets, "config": render.config(INK, MUTED, LINE, 11)}
 
 
 def _shown_chance(own: list[Record]) -> list[Record]:
@@ -69,9 +68,9 @@ class _Figure:
         n_columns: int,
     ) -> None:  # fmt: skip
         self.x, self.is_interactive = x, is_interactive
+        self.spread = "seed_stddev" if any(point["n_seeds"] for point in points) else "stderr"  # one kind in a figure
         self.width, self.height = {1: (420, 270), 2: (290, 190), 3: (215, 150)}.get(n_columns, (185, 135))
-        models = sorted({point["model"] for point in points}, key=_in_size_order)
-        self.names = model_labels(points, 48)
+        self.names = dict(sorted(model_labels(points, 48).items(), key=lambda item: natural(item[1])))
         settings = {(point["benchmark"], point["model"], point["n_shot"]) for point in points}
         # Where no model has a benchmark at two counts, its panel's title says the shots, and every line is solid.
         self.has_dashes = len(settings) > len({setting[:2] for setting in settings})
@@ -81,18 +80,15 @@ class _Figure:
         n_across = max(
             n_columns * (self.width + 50) // (6 * max(map(len, self.names.values())) + 45) - self.has_dashes, 1
         )
-        colours = {"range": _COLOURS} if len(models) <= len(_COLOURS) else {"scheme": "tableau20"}
-        self.colour = alt.Color("model:N").scale(domain=list(self.names.values()), **colours)
+        self.colour = alt.Color("model:N").scale(domain=list(self.names.values()), **colours(len(self.names)))
         self.colour = self.colour.legend(**legend, columns=n_across, symbolLimit=0)
-        self.dash = (
-            alt.StrokeDash("shots:N").scale(domain=shots, range=_DASHES).legend(**legend, symbolStrokeColor=_INK)
-        )
-        self.scale, self.ticks = _x_scale([point[x] for point in points], is_log)
+        self.dash = alt.StrokeDash("shots:N").scale(domain=shots, range=DASHES).legend(**legend, symbolStrokeColor=INK)
+        self.scale, self.ticks = _x_scale([point[x] for point in points], is_log or x == "compute")
         self.picked = alt.selection_point("picked", fields=["model"], bind="legend")
 
     def row(self, point: Record) -> Record:
         """A name is data, and is never part of an expression."""
-        error = point["stderr"] or 0
+        error = point[self.spread] or 0
         low = point["score"] - error
         return {key: point[key] for key in ("score", "stderr", "is_alike", "stage")} | {
             "x": point[self.x],
@@ -105,9 +101,7 @@ class _Figure:
 
     def panel(self, number: int, own: list[Record], is_lowest: bool) -> alt.LayerChart | alt.FacetChart:
         first = own[0]
-        axis = count_axis(
-            {"step": "Training step", "tokens": "Training tokens"}[self.x] if is_lowest else None, self.ticks
-        )
+        axis = count_axis(_X_TITLES[self.x] if is_lowest else None, self.ticks, is_huge=self.x == "compute")
         base = alt.Chart(alt.NamedData(f"panel{number}")).encode(
             alt.X("x:Q", scale=self.scale, axis=axis), self.colour, detail=["shots:N", "stage:N"]
         )
@@ -146,21 +140,12 @@ class _Figure:
         return printable(", ".join(filter(None, [metrics + unit, " or ".join(shots)])))
 
 
-def _in_size_order(name: str) -> list[Any]:
-    """70m comes before 160m, and both before 1.4b."""
-    parts = re.split(r"(\d+(?:\.\d+)?)([kmb](?![a-z]))?", name.lower())
-    return [
-        (text, float(number or 0) * 1000 ** " kmb".index(unit or " "))
-        for text, number, unit in itertools.zip_longest(parts[::3], parts[1::3], parts[2::3])
-    ]
-
-
 def _x_scale(xs: list[int], is_log: bool) -> tuple[alt.Scale, list[float] | None]:
     low, high = min(xs), max(xs)
     if not is_log or high <= 0:
         return alt.Scale(domain=[0 if low < high / 4 else low, high], nice=False, padding=4), None
     least = min(x for x in xs if x > 0)
-    ticks = log_ticks(least, high, 6)
+    ticks = log_ticks(least, high, 6 if high < 1e15 else 5)
     if low > 0:
         return alt.Scale(type="log", domain=[low, high], nice=False, padding=4), ticks
     # A log axis has no place for step 0, and this one runs straight from there to the first step.

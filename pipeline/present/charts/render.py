@@ -27,7 +27,7 @@ def config(ink: str, muted: str, line: str, font_size: int) -> Spec:
         "view": {"stroke": None},
         "axis": text | {"labelColor": muted, "titleColor": muted, "gridColor": line, "domain": False, "ticks": False}
         | {"labelPadding": 5},
-        "legend": text | {"labelColor": ink, "titleColor": muted, "labelLimit": 400, "layout": {"top": {"margin": 24}}},
+        "legend": text | {"labelColor": ink, "titleColor": muted, "labelLimit": 0, "layout": {"top": {"margin": 24}}},
         "title": {"color": ink, "fontSize": font_size + 2, "subtitleColor": muted, "subtitleFontSize": font_size},
     }  # fmt: skip
 

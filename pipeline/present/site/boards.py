@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pipeline.analyse.choice import Board, Choice
+from pipeline.analyse.board import Board
+from pipeline.analyse.choice import Choice
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.table import Record, grouped
 from pipeline.core.names import entry_name, full_name

@@ -1,6 +1,7 @@
 """The H-Score's page."""
 
-from pipeline.analyse.choice import Choice, load_h_score
+from pipeline.analyse.choice import Choice
+from pipeline.analyse.h_score import load_h_score
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.table import Record, grouped
 from pipeline.present.board import h_score_table

@@ -109,7 +109,10 @@ def _recoveries(marts: Marts, models: list[Record]) -> dict[str, Record]:
         try:
             baseline = max(marts.entries(name), key=lambda entry: entry["lateness"])
             names = [name for name in names if name != baseline["model"]]
-            rows = recovery(marts, None, baseline, tuple(names), (), None).by_entry() if names else []
+            entries = [
+                entry for entry in marts.records("from dim_entry order by model, lateness") if entry["model"] in names
+            ]
+            rows = recovery(marts, None, baseline, entries, (), None).by_entry() if entries else []
         except FloorboardError as error:
             baseline, why_none = None, str(error)
         for model in names:

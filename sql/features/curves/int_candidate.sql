@@ -16,6 +16,7 @@ select
     scores.date, item_limit, name, shown.position, scores.unit, lower_is_better, chance, n_shot, metric, filter,
     n_samples, incomplete, is_verified, stderr_used, is_whole as is_complete, tool_version, harness_commit,
     source_kind, tool, n_seeds, asked_as, is_contradicted, protocol, extent, seed_scores, is_refiltered,
+    whole_task, other_files,
     raw_score(score, own_normalized, chance) as score,
     normalized_score(own_normalized, scores.unit, score, chance, clamp) as normalized,
     normalized_error(own_stderr, scores.unit, stderr_used, chance) as normalized_stderr,

@@ -13,7 +13,7 @@ with versions as (
 parts as (
     select
         if(role = 'member' and item_limit >= 1 and n_items is not null, least(item_limit, n_items), null) as n_limited,
-        score_id, run_id, fixed_weight, coalesce(recipes.task, scores.benchmark) as task,
+        score_id, run_id, fixed_weight, coalesce(recipes.task, whole_task, scores.benchmark) as task,
         if(count(*) over (partition by score_id, recipes.task) > 1, recipes.metric, null) as only_metric
     from int_candidate as scores
     left join dim_recipe as recipes on (recipes.floor_set, recipes.benchmark) = (scores.floor_set, scores.benchmark)

@@ -14,11 +14,15 @@
 -- is_subtask: Whether it is a part of another benchmark that the checkpoint has.
 -- lower_is_better: Whether a lower score is the better one.
 -- averaged: The benchmarks of an avg, separated by spaces.
+-- n_seeds: How many seeds the score is the mean of; null where it is one run's.
+-- seed_stddev: The standard deviation of their scores.
+-- compute: The training FLOPs, estimated as 6 × parameters × tokens.
 -- note: How the point differs from its curve, why it is partial, or that a new version starts at it.
 with points as (
     select
         entry_id, if(benchmark = 'avg', 'avg_score', benchmark) as benchmark, n_shot, score, stderr_used as stderr,
         normalized, chance, unit, lower_is_better, metric, is_complete, is_alike, is_subtask, source_file, position,
+        n_seeds, list_stddev_samp([it.score for it in seed_scores]) as seed_stddev,
         score_id in (select unnest(score_ids) from int_curve_average) as counted,
         nullif(concat_ws(
             '; ', incomplete, if(is_complete and not is_usually_complete, 'complete, where its curve is partial', null),
@@ -32,21 +36,28 @@ with points as (
         ), '') as note
     from int_curve_point
     union all by name
+    select *, true as is_subtask, false as counted from int_curve_subtask
+    union all by name
     select
         entry_id, 'avg' as benchmark, n_shot, avg as score, avg_stderr as stderr, avg as normalized, 0 as chance,
         'percent' as unit, false as lower_is_better, is_complete, true as is_alike, false as is_subtask,
-        0 as position, false as counted, array_to_string(benchmarks, ' ') as averaged
+        0 as position, false as counted, array_to_string(benchmarks, ' ') as averaged, n_seeds,
+        stddev as seed_stddev
     from int_curve_average
+),
+
+entries as (
+    select dim_entry.* replace (coalesce(
+        tokens, try_cast(step::hugeint * coalesce(request.tokens_per_step, dim_model.tokens_per_step) as bigint)
+    ) as tokens)
+    from dim_entry inner join dim_model using (model), request
 )
 
 select
-    model, checkpoint, step, coalesce(tokens, try_cast(step::hugeint * tokens_per_step as bigint)) as tokens, benchmark,
+    model, checkpoint, step, tokens, benchmark,
     n_shot, score, stderr, normalized, chance, counted, unit, lower_is_better, metric, is_complete, is_alike,
-    is_subtask, averaged, note, stage, lateness, entry_id, source_file
+    is_subtask, averaged, note, stage, lateness, entry_id, source_file, n_seeds, seed_stddev,
+    6::double * params * tokens as compute
 from points
-inner join dim_entry using (entry_id)
-inner join (
-    select model, coalesce(request.tokens_per_step, dim_model.tokens_per_step) as tokens_per_step
-    from dim_model, request
-) using (model)
-order by model, position, benchmark, n_shot, lateness, averaged
+inner join entries using (entry_id)
+order by model, position, is_subtask, benchmark, n_shot, lateness, averaged

@@ -9,18 +9,18 @@ with sets as (
 
 ranked as (
     select
-        board, bracket, entry_id, fair_group, avg_stderr,
+        board, race, entry_id, fair_group, avg_stderr,
         min(benchmarks) over in_group = max(benchmarks) over in_group as is_even,
         if(is_even, 'avg', 'fair_avg') as fair_ranked_on,
         if(is_even, avg, fair_avg) as standing,
         if(is_even, 0, fair_high - fair_avg) as guess_margin
-    from int_rank
+    from (select * exclude (standing) from int_rank)
     inner join sets using (board, entry_id)
     left join int_fair_avg using (board, entry_id)
-    where status = 'ranked'
-    window in_group as (partition by board, bracket, fair_group)
-    qualify (fair_group is not null and count(*) over in_group > 1) or count(*) over (partition by board, bracket) = 1
+    where status = 'ranked' and not by_raw
+    window in_group as (partition by race, fair_group)
+    qualify (fair_group is not null and count(*) over in_group > 1) or count(*) over (partition by race) = 1
 )
 
-select *, rank() over (partition by board, bracket, fair_group order by round(standing, 9) desc) as fair_rank
+select *, rank() over (partition by race, fair_group order by round(standing, 9) desc) as fair_rank
 from ranked

@@ -1,0 +1,246 @@
+"""A board as the user chose it, ranked again where the choice needs that."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from pipeline.analyse.choice import Choice, benchmarks_named
+from pipeline.analyse.gaps import Gaps
+from pipeline.analyse.marts import Marts
+from pipeline.analyse.table import Record, grouped
+from pipeline.analyse.traits import Traits
+from pipeline.core.errors import NotComparableError, NotFoundError
+from pipeline.marts.wide import wide_columns, wide_select
+
+_RANKED = ("mart_benchmark", "mart_category", "mart_fair_benchmark", "mart_estimate", "mart_bracket")
+
+
+class Board:
+    """Its parts are read when first asked for, so the marts must still be open."""
+
+    is_cut_alike = False
+    item_limits: Sequence[float] = ()
+    floorless: Sequence[str] = ()  # the benchmarks on whose plain mean it is ranked, for want of any floor
+    sole_benchmark: str | None = None
+
+    def __init__(self, marts: Marts, choice: Choice) -> None:
+        self.marts, self.choice, self._built = marts.fork(), choice, marts
+        self.info = marts.board(choice.board)
+        self.name: str = self.info["board"]
+        self.order: str = choice.by or self.info["listed_by"]
+        self.shots = self.info["fixed_shots"] if choice.shots is None else choice.shots
+        self.traits = Traits(self.marts, choice.own_tables)
+        if choice.shots is not None:
+            self._keep_to_shots()
+        self.rows = marts.pick(self._rows(), choice.models, f"the {self.name} board has")
+        self.rows = self.traits.where(self.rows, choice.where)
+        self._kept = {row["entry_id"] for row in self.rows}
+        is_narrowed = choice.models or choice.where
+        self._others = sorted(set(marts.values("select entry_id from dim_entry")) - self._kept) if is_narrowed else []
+        self.blocks = self.traits.blocks(self.rows, choice.group_by)
+        self.block_of = {row["entry_id"]: n for n, block in enumerate(self.blocks) for row in block.rows}
+        if choice.where or choice.group_by or self.is_raw:
+            blocks = [[row["entry_id"] for row in block.rows] for block in self.blocks] if choice.group_by else ()
+            self._rank_again(blocks=blocks, by_raw=self.is_raw)
+        self._rank_alike()
+        self.ranked_on = self._keep_to_benchmarks()
+        if choice.may_rank_on_one and not self.ranked_on and not self.floorless:
+            self._fall_back()
+        self._picked = self.rows
+        self.n_folded = self._fold() if choice.folds_checkpoints else 0
+        self.rows = [row for row in self.rows if row["status"] == "ranked" or not choice.ranked]
+        self._show(self.rows)
+        # A perplexity has no floor, so it is the same number on either scale.
+        self.value = "score" if choice.scores == "raw" else "if(unit = 'percent', normalized, score)"
+        self.error, self.stddev = map(self._scaled, ("stderr_used", "seed_stddev"))
+
+    @property
+    def is_fair(self) -> bool:
+        return self.order == "fair"
+
+    @property
+    def is_raw(self) -> bool:
+        return self.order == "raw"
+
+    @property
+    def average(self) -> str:
+        """The column of the average in use."""
+        return "raw_avg" if self.is_raw else "avg"
+
+    @property
+    def counted(self) -> str:
+        """The column of mart_benchmark that says whether a score is in that average."""
+        return "in_raw_avg" if self.is_raw else "counted"
+
+    def _scaled(self, spread: str) -> str:
+        if self.choice.scores == "raw":
+            return spread
+        self.marts.add_macros()
+        normalized = "normalized_stderr" if spread == "stderr_used" else f"normalize_points({spread}, chance)"
+        return f"if(unit = 'percent', {normalized}, {spread})"
+
+    def _rows(self) -> list[Record]:
+        bracket = self.choice.bracket
+        brackets = self.marts.values("select distinct bracket from dim_bracket where board = ? order by all", self.name)
+        if bracket and bracket not in brackets:
+            raise NotFoundError(f"{self.name} has no bracket {bracket}. Its brackets are {', '.join(brackets)}.")
+        return self.marts.ask("board_rows", self.name, bracket, self.choice.top, self.order)
+
+    def _show(self, rows: list[Record]) -> None:
+        """DuckDB takes one string much faster than a list."""
+        ids = [row["entry_id"] for row in rows]
+        select = "select unnest(string_split(?, ',')) as entry_id, unnest(string_split(?, ',')) as block"
+        self.marts.put("shown", select, ",".join(ids), ",".join(str(self.block_of[own]) for own in ids))
+
+    def _read_again(self) -> None:
+        self.rows = [row for row in self._rows() if row["entry_id"] in self._kept]
+
+    def _rank_again(self, **asked: object) -> None:
+        """The chosen rows, among themselves."""
+        self.marts.remake(_RANKED, (), board=self.name, left_out=self._others, **asked)
+        self._read_again()
+
+    def _keep_to_shots(self) -> None:
+        self.marts.remake(_RANKED, (), board=self.name, shots=self.choice.shots)
+        if not self.marts.values("select 1 from mart_benchmark limit 1"):
+            counts = self.marts.shot_counts()
+            known = f"Scores have {counts} shots." if counts else "No score records its shots."
+            raise NotFoundError(f"the {self.name} board has no score with {self.choice.shots} shots. {known}")
+
+    def _rank_alike(self) -> None:
+        """Ranks rows among themselves, if they were cut short alike or have only benchmarks with no floor."""
+        if not self.choice.may_rank_alike or self.info["needs_command"]:
+            return
+        is_cut = all("partial" in row["flag_codes"] for row in self.rows)
+        if any(row["n_averaged"] for row in self.rows) and not is_cut and not self.choice.benchmarks:
+            return
+        self._show(self.rows)
+        [found] = self.marts.ask("comparable_rows", self.name)
+        if found["is_cut_alike"]:
+            self.is_cut_alike, self.item_limits = True, found["item_limits"] or []
+            self._rank_again(counts_alike_parts=True)
+            [found] = self.marts.ask("comparable_rows", self.name)
+        named, floorless = [name.lower() for name in self.choice.benchmarks], found["floorless"] or []
+        has_no_floor = set(named) <= set(floorless) if named else not any(row["n_benchmarks"] for row in self.rows)
+        if has_no_floor and floorless and not self.is_raw:
+            self.order, self.floorless = "raw", named or floorless
+            self._rank_again(averaged=self.floorless, by_raw=True)
+
+    def _keep_to_benchmarks(self) -> list[str]:
+        if not self.choice.benchmarks and not self.choice.common:
+            return []
+        query = "select benchmark, if(?, unit = 'percent' and not lower_is_better, chance is not null) as may_count"
+        query += " from dim_board_benchmark inner join dim_benchmark using (benchmark)"
+        on_board = self.marts.records(
+            f"{query} where board = ? and beside is null order by position", self.is_raw, self.name
+        )
+        may_count = {benchmark["benchmark"]: benchmark["may_count"] for benchmark in on_board}
+        wanted = benchmarks_named(self._built, self.choice.benchmarks, may_count, f"the {self.name} board has")
+        wanted = self._shared(wanted or list(may_count)) if self.choice.common else wanted
+        if not (averaged := [name for name in wanted if may_count[name]]):
+            lack = "is a percentage" if self.is_raw else f"has a floor on the {self.name} board"
+            raise NotComparableError(f"none of {', '.join(wanted)} {lack}, so there is nothing to rank on.")
+        self._rank_again(benchmarks=wanted, averaged=averaged if self.is_raw else ())
+        return wanted
+
+    def _shared(self, among: list[str]) -> list[str]:
+        if not (ranked := [row["entry_id"] for row in self.rows if row["rank"]]):
+            raise NotComparableError("no row is ranked, so none share a benchmark. Leave out --common to see why.")
+        query = f"select benchmark from mart_benchmark where board = $1 and {self.counted}"
+        query += " and entry_id in (select unnest($2)) group by benchmark having count(*) = len($2)"
+        shared = set(self.marts.values(query, self.name, ranked))
+        if len(wanted := [name for name in among if name in shared]) < 2:
+            raise NotComparableError(
+                f"the {len(ranked)} ranked rows share {f'only {wanted[0]}' if wanted else 'no benchmark'}, and an "
+                "average needs two. Narrow them with --models or --bracket, or choose with --benchmarks."
+            )
+        return wanted
+
+    def _fall_back(self) -> None:
+        count = "n_raw_benchmarks" if self.is_raw else "n_benchmarks"
+        has_two = self.marts.values(f"select 1 from mart_bracket where board = ? and {count} > 1 limit 1", self.name)
+        if not has_two and (commonest := self.marts.ask("commonest_benchmark", self.name, self.is_raw)):
+            self.sole_benchmark = commonest[0]["benchmark"]
+            self.marts.remake(_RANKED, (), board=self.name, averaged=[self.sole_benchmark])
+            self._read_again()
+
+    def _fold(self) -> int:
+        """Returns how many rows it left out. A choice that speaks of checkpoints asks for those very ones."""
+        choice = self.choice
+        if any("@" in name for name in (*choice.models, *choice.baseline)) or self.traits.has_asked_for_steps:
+            return 0
+        latest = self.marts.ask("latest_rows", self.name)
+        if n_folded := sum(len(row["others"]) for row in latest if row["entry_id"] in self._kept):
+            self.marts.remake(["mart_bracket"], folded=[other for row in latest for other in row["others"]])
+            self._read_again()
+        return n_folded
+
+    @cached_property
+    def categories(self) -> dict[str, dict[str, float]]:
+        """Each category's averages by entry_id, on a board that averages them."""
+        found: dict[str, dict[str, float]] = {}
+        if self.info["averaged_over"] == "categories":
+            query = "from mart_category semi join shown using (entry_id) where board = ? order by category"
+            for row in self.marts.records(query, self.name):
+                found.setdefault(row["category"], {})[row["entry_id"]] = row["avg"]
+        return found
+
+    @cached_property
+    def benchmarks(self) -> list[Record]:
+        return self.marts.ask("shown_benchmarks", self.name, self.is_raw)
+
+    def cells(self, columns: str = "*", benchmarks: list[str] | None = None) -> dict[tuple[str, str], Record]:
+        """By entry_id and benchmark. `value` is the score on the chosen scale."""
+        select = f"select {columns}, {self.value} as value from mart_benchmark semi join shown using (entry_id)"
+        wanted = "board = $1 and ($2::varchar[] is null or benchmark in (select unnest($2)))"
+        found = self.marts.records(f"{select} where {wanted}", self.name, benchmarks)
+        return {(cell["entry_id"], cell["benchmark"]): cell for cell in found}
+
+    @cached_property
+    def protocols(self) -> dict[str, Record]:
+        self.marts.add_macros()
+        return {own["benchmark"]: own for own in self.marts.ask("shown_protocols", self.name)}
+
+    @cached_property
+    def reading(self) -> Record:
+        """How the runs of the chosen models were read, at every checkpoint."""
+        self.marts.add_macros()
+        self._show(self._picked)
+        self.marts.keep("run_scores", self.name)
+        [found] = self.marts.ask("reading", self.name)
+        self._show(self.rows)
+        return found
+
+    @cached_property
+    def unevenness(self) -> Record:
+        """Whether rows that stand side by side differ in benchmarks, and the benchmarks on which they mix shots."""
+        return self.marts.ask("unevenness", self.name, self.is_raw)[0]
+
+    @cached_property
+    def n_ineligible(self) -> int:
+        query = "select count(*) from mart_bracket where board = ? and status = 'ineligible'"
+        return int(self.marts.values(query, self.name)[0])
+
+    @cached_property
+    def deciders(self) -> list[Record]:
+        """The leaders that one benchmark alone puts ahead, each with its rival."""
+        self.marts.add_macros()
+        return self.marts.ask("deciding_benchmarks", self.name, self.is_raw, self.is_fair)
+
+    @cached_property
+    def gaps(self) -> Gaps:
+        gaps = Gaps(self.traits, self.rows, self.block_of, self.choice.baseline)
+        tested = {benchmark["benchmark"] for benchmark in self.benchmarks if not benchmark["is_subtask"]}
+        gaps.measure(self._built, self.name, self.is_raw, self.choice.scores != "raw", tested)
+        return gaps
+
+    def brackets(self) -> dict[str, list[Record]]:
+        return grouped(self.rows, "bracket")
+
+    @cached_property
+    def wide_columns(self) -> list[str]:
+        return wide_columns([benchmark["benchmark"] for benchmark in self.benchmarks])
+
+    def wide_select(self, value: str) -> str:
+        benchmarks = [benchmark["benchmark"] for benchmark in self.benchmarks]
+        place = "fair_listed_at" if self.choice.by == "fair" else "listed_at"
+        return wide_select(self.name, benchmarks, value, "entry_id in (select entry_id from shown)", place)

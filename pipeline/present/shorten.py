@@ -1,0 +1,52 @@
+"""Names that fit a column. Only what all of them share is ever left out."""
+
+import itertools
+import re
+
+from pipeline.analyse.table import Record
+from pipeline.core.names import entry_name
+from pipeline.present.screen import column_width, printable
+
+_BARE = {"checkpoint": None}
+_WORD = re.compile(r"[^-_/ +]*[-_/ +]+|[^-_/ +]+")  # with the separators that end it
+_ENDING = re.compile(r"[-_/ +]+[^-_/ +]*|[^-_/ +]+")  # or with those that start it
+_WORTH_CUTTING = 4  # characters
+
+
+def names(rows: list[Record], most: int) -> list[str]:
+    """Where some are over `most` characters, they all lose their common checkpoint, then start, and then end."""
+    texts = [printable(entry_name(row)) for row in rows]
+    if max(map(len, texts), default=0) > most and len({row["checkpoint"] for row in rows}) == 1:
+        texts = [printable(entry_name(row | _BARE)) for row in rows]
+    if max(map(len, texts), default=0) > most and len(start := shared_start(texts)) > _WORTH_CUTTING:
+        texts = ["…" + text.removeprefix(start) for text in texts]
+    if max(map(len, texts), default=0) > most:
+        end = "".join(reversed(_shared([_ENDING.findall(text)[::-1] for text in texts])))
+        texts = [text.removesuffix(end) + "…" for text in texts] if len(end) > _WORTH_CUTTING else texts
+    return texts
+
+
+def shared_start(texts: list[str]) -> str:
+    return "".join(_shared([_WORD.findall(text) for text in texts])).rstrip()
+
+
+def _shared(words: list[list[str]]) -> list[str]:
+    """Each name keeps a word, so a lone one stays whole."""
+    places = zip(*(own[:-1] for own in words), strict=False) if len({tuple(own) for own in words}) > 1 else ()
+    return [place[0] for place in itertools.takewhile(lambda place: len(set(place)) == 1, places)]
+
+
+def model_labels(rows: list[Record], most: int) -> dict[str, str]:
+    """The display name of each of these rows' models."""
+    models = {row["model"]: row | _BARE for row in rows}
+    return dict(zip(models, names(list(models.values()), most), strict=True))
+
+
+def folded(text: str, width: int) -> str:
+    """On as many lines as it needs, broken between its words where that can be."""
+    lines = [""]
+    for word in _WORD.findall(text) if column_width([text]) > width else [text]:
+        for piece in [word] if column_width([word]) <= width - 2 else word:
+            lines += ["  "] if lines[-1].strip() and column_width([lines[-1] + piece]) > width else []
+            lines[-1] += piece
+    return "\n".join(lines)
