@@ -256,12 +256,16 @@ def test_every_point_of_pythias_curves_equals_its_file():
             sizes = [round(r["acc"] * (1 - r["acc"]) / r["acc_stderr"] ** 2) + 1 for r in own]
             assert point["score"] == approx(100 * statistics.fmean([r["acc"] for r in own], sizes))
         else:
+            task = task.replace("mmlu_", "hendrycksTest-").removesuffix("_perplexity")
+            metric = "ppl" if metric == "perplexity" else metric
             written = [
                 file["results"][task][key] * (100 if point["unit"] == "percent" else 1)
                 for key in (metric, f"{metric}_stderr")
             ]
             assert [point["score"], point["stderr"]] == approx(written)
     assert sum(point["benchmark"] == "piqa" for point in points) == len(files) == 5 * (27 + 15)
+    for name in ("mmlu_anatomy", "lambada_openai_perplexity"):
+        assert sum(point["benchmark"] == name for point in points) == len(files)
     assert len(rows) - len(points) == len(files)
 
 

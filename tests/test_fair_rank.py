@@ -176,7 +176,7 @@ def test_shots_are_kept_to_strictly(tmp_path):
     assert five["fair_rank"].to_list() == [1, 2]
     assert [row["piqa"] for row in space.json("show", "--shots", "0")] == approx([90, 47, 45])
     assert "Scores have 0, 5 shots" in space.run("show", "--shots", "3", status=2).stderr
-    assert "takes only 5-shot" in " ".join(space.run("explain", "*model-0").stdout.split())
+    assert "takes only 5-shot" in " ".join(space.run("explain", "*model-0", "--all").stdout.split())
 
 
 @pytest.mark.parametrize("style", ["table", "csv", "json", "markdown"])

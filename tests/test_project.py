@@ -101,8 +101,8 @@ def test_the_manual_lists_exactly_the_problem_codes_and_flags(shipped):
     codes = set(re.findall(after_severity, python + sql)) | set(re.findall(r"'(integrity_\w+)'", sql))
     listed = set(re.findall(r"(?m)^\| `(\w+)` \|", MANUAL[REPO / "docs/problems.md"]))
     assert listed == (codes | {"duplicate"}) - {"warning", "info"}
-    flags = re.findall(r"(?m)^\| `(\w+)` \| ([A-Za-z!]) \|", MANUAL[REPO / "docs/method.md"])
-    assert flags == [(row["flag"], row["letter"]) for row in shipped.sql("from dim_flag")]
+    flags = re.findall(r"(?m)^\| `(\w+)` \| (\w*) \|", MANUAL[REPO / "docs/method.md"].partition("## Flags")[2])
+    assert flags == [(row["flag"], row["word"] or "") for row in shipped.sql("from dim_flag")]
 
 
 def test_the_worked_example_prints_what_it_says(tmp_path, monkeypatch):
@@ -118,6 +118,7 @@ def test_the_worked_example_prints_what_it_says(tmp_path, monkeypatch):
     [
         ("quantising.md", REPO / "examples/quantisation"),
         ("exports.md", REPO),
+        ("sweep.md", REPO / "examples/sweep"),
         pytest.param("training.md", SHARED / "studies", marks=needs_shared),
     ],
 )

@@ -201,8 +201,8 @@ def test_rows_that_share_a_limit_are_ranked_among_themselves_and_never_beside_wh
 def test_rows_with_no_floor_are_ranked_by_their_plain_mean_if_they_have_all_the_tasks(tmp_path):
     rows = {"jay": (0.5, 0.6), "owl": (0.9, 0.3), "kea": (0.99,)}
     files = {f"{name}.json": results(name, dict(zip(("quiz_a", "quiz_b"), own, strict=False))) for name, own in rows.items()}  # fmt: skip
-    found = [(row["model"], row["rank"], row["avg"]) for row in answer("rank", folder(tmp_path, files))]
-    assert found == [("owl", 1, approx(60)), ("jay", 2, approx(55)), ("kea", None, None)]
+    found = [(row["model"], row["rank"], row["avg"], row["raw_avg"]) for row in answer("rank", folder(tmp_path, files))]
+    assert found == [("owl", 1, None, approx(60)), ("jay", 2, None, approx(55)), ("kea", None, None, None)]
 
 
 def test_one_failed_sample_in_five_hundred_leaves_an_inspect_run_whole(tmp_path):

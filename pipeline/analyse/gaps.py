@@ -18,6 +18,7 @@ from pipeline.stats.significance import LEVEL, holm
 class Gap(NamedTuple):
     points: float
     p_value: float | None = None  # for a benchmark, corrected for the number in its row
+    stderr: float | None = None  # of the items and the seeds together
     is_whole: bool = True  # an average's may be over only the benchmarks that the two share
 
     @property
@@ -93,13 +94,15 @@ class Gaps:
                 tests = {gap["benchmark"]: differences.get((gap["score_id"], gap["baseline_score_id"])) for gap in own}
                 self._add_row(own, tests, tested)
 
-    def _add_row(self, gaps: list[Record], tests: dict[str, Difference | None], tested: Collection[str]) -> None:
+    def _add_row(self, gaps: list[Record], tests: dict[str | None, Difference | None], tested: Collection[str]) -> None:
         raw = {name: p for name, test in tests.items() if test and name in tested and (p := test.p_value()) is not None}
         p_values: dict[str | None, float | None] = dict(zip(raw, holm(list(raw.values())), strict=True))
         weights = {gap["benchmark"]: gap["weight"] for gap in gaps if gap["weight"]}
         if weights and len(terms := [test for name in weights if (test := tests[name])]) == len(weights):
-            p_values[None] = (terms[0] if len(terms) == 1 else mean_of(terms, list(weights.values()))).p_value()
-        for gap in gaps:
-            if gap["gap"] is not None:
-                own = Gap(gap["gap"], p_values.get(gap["benchmark"]), gap["is_whole"])
-                self.cells[gap["entry_id"], gap["benchmark"]] = own
+            tests[None] = mean = mean_of(terms, list(weights.values()))
+            p_values[None] = (terms[0] if len(terms) == 1 else mean).p_value()
+        for gap in (gap for gap in gaps if gap["gap"] is not None):
+            test = tests.get(gap["benchmark"])
+            stderr = gap["slope"] * test.whole_stderr if test and test.whole_stderr else None
+            own = Gap(gap["gap"], p_values.get(gap["benchmark"]), stderr, gap["is_whole"])
+            self.cells[gap["entry_id"], gap["benchmark"]] = own

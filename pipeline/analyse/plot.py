@@ -97,7 +97,8 @@ class Plot:
         axis = Axis(key, {}, is_higher_better=not (benchmark and benchmark["lower_is_better"]), benchmark=benchmark)
         if key not in benchmarks:
             of = benchmark and benchmark["benchmark"]
-            axis.values = {entry_id: gap.points for (entry_id, own), gap in board.gaps.cells.items() if own == of}
+            for entry_id, gap in ((key[0], gap) for key, gap in board.gaps.cells.items() if key[1] == of):
+                axis.values[entry_id], axis.stderrs[entry_id] = gap.points, gap.stderr
             return replace(axis, is_gap=True)
         wanted = f"entry_id, benchmark, is_complete or {board.counted} as is_usable, {board.error} as stderr"
         for (entry_id, _), cell in board.cells(f"{wanted}, {board.stddev} as stddev", [key]).items():

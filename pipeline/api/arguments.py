@@ -46,40 +46,34 @@ class FileOptions(TypedDict, total=False):
     repeats: Repeats | None
 
 
-class BoardOptions(TypedDict, total=False):
-    """As `Workspace.board` takes them."""
+class StudyOptions(TypedDict, total=False):
+    """The options of `floorboard rank` that have these names. `with_columns` is --with."""
 
-    bracket: str | None
-    benchmarks: Names
-    common: bool
-    models: Names
-    scores: Scores
-    by: Order | None
-    shots: int | None
     where: Names | Mapping[str, object]
     group_by: Names
     baseline: Names
     with_columns: PathLike | Sequence[PathLike]
-    sort: Names
 
 
-class Options(FileOptions, BoardOptions, total=False):
+class Options(FileOptions, StudyOptions, total=False):
     """Both."""
 
 
-def choice_of(board: str | None, options: BoardOptions) -> tuple[Choice, FileOptions]:
+def with_study(choice: Choice, options: StudyOptions, sort: Names = ()) -> tuple[Choice, FileOptions]:
     """With the options that are left."""
-    where, tables = options.get("where", ()), options.get("with_columns", ())
+    where = options.get("where", ())
     if isinstance(where, Mapping):
         either = {name: own if isinstance(own, list | tuple | set) else [own] for name, own in where.items()}
         where = [f"{name}={','.join(map(str, own))}" for name, own in either.items()]
-    choice = Choice(
-        board, options.get("bracket"), names_of(options.get("benchmarks", ())), options.get("common", False),
-        names_of(options.get("models", ())), options.get("scores", "raw"), options.get("by"), options.get("shots"),
-        (where,) if isinstance(where, str) else tuple(where), names_of(options.get("group_by", ())),
-        names_of(options.get("baseline", ())), paths_of(tables), names_of(options.get("sort", ())),
-    )  # fmt: skip
-    return choice, cast(FileOptions, {k: v for k, v in options.items() if k not in BoardOptions.__annotations__})
+    choice = replace(
+        choice,
+        where=(where,) if isinstance(where, str) else tuple(where),
+        group_by=names_of(options.get("group_by", ())),
+        baseline=names_of(options.get("baseline", ())),
+        own_tables=paths_of(options.get("with_columns", ())),
+        sort=names_of(sort),
+    )
+    return choice, cast(FileOptions, {k: v for k, v in options.items() if k not in StudyOptions.__annotations__})
 
 
 def workspace_of(results: Results, options: FileOptions) -> Workspace:

@@ -1,7 +1,6 @@
 """Boards, as frames and as tables for papers."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from typing import Literal, Unpack
 
 import polars as pl
@@ -19,15 +18,20 @@ from pipeline.analyse.runs import list_runs
 from pipeline.analyse.table import Table
 from pipeline.api.arguments import (
     FileOptions,
+    Metrics,
     Names,
     Options,
+    Order,
     PathLike,
+    Repeats,
     Results,
-    choice_of,
+    Scores,
+    StudyOptions,
     frame_of,
     names_of,
     path_of,
     paths_of,
+    with_study,
     workspace_of,
 )
 from pipeline.api.warn import warn, warn_of_inputs
@@ -46,8 +50,24 @@ def rank(
     /,
     *more_results: PathLike,
     board: str = "all",
+    bracket: str | None = None,
+    benchmarks: Names = (),
+    common: bool = False,
+    models: Names = (),
+    scores: Scores = "raw",
+    by: Order | None = None,
+    shots: int | None = None,
+    floors: Mapping[str, float] | None = None,
+    lenient: bool = False,
+    exclude: Names = (),
+    split_by: Names = (),
+    paths: str | None = None,
     out: PathLike | None = None,
-    **options: Unpack[Options],
+    tool: Names = (),
+    metric: Metrics = (),
+    repeats: Repeats | None = None,
+    sort: Names = (),
+    **study: Unpack[StudyOptions],
 ) -> pl.DataFrame:
     """Ranks any files or folders of results, as `floorboard rank --format csv` does.
 
@@ -57,13 +77,18 @@ def rank(
     does, and `lenient` is `metric="flexible-extract"`. With `repeats="mean"`, reruns are averaged as seeds are.
     The other options are those of `Workspace.board`. Raises NoResultsError if there is nothing to rank.
     """
-    choice, of_files = choice_of(board, options)
+    choice = Choice(
+        board, bracket, names_of(benchmarks), common, names_of(models), scores, by, shots, may_rank_on_one=True
+    )
+    choice, options = with_study(choice, study, sort)
+    options |= FileOptions(exclude=exclude, split_by=split_by, paths=paths, floors=floors, lenient=lenient, tool=tool)
+    options |= {"metric": metric, "repeats": repeats}
     workspace, folder = (
-        workspace_of([*paths_of(results), *more_results], of_files),
+        workspace_of([*paths_of(results), *more_results], options),
         None if out is None else path_of(out),
     )
     with opened(workspace, board_tables(board, choice.baseline), [board], out=folder) as marts:
-        return board_frame(marts, replace(choice, may_rank_on_one=True))
+        return board_frame(marts, choice)
 
 
 def export(
@@ -73,11 +98,19 @@ def export(
     format: Literal["latex", "markdown", "csv", "json"] = "latex",
     out: PathLike | None = None,
     columns: Names = (),
+    sort: Names = (),
     errors: bool = False,
     ranked: bool = False,
     caption: str | None = None,
     digits: int | None = None,
     board: str | None = None,
+    bracket: str | None = None,
+    benchmarks: Names = (),
+    common: bool = False,
+    models: Names = (),
+    scores: Scores = "raw",
+    by: Order | None = None,
+    shots: int | None = None,
     **options: Unpack[Options],
 ) -> str:
     """A board as the text that `floorboard export` writes. With `out`, it also goes to that file."""
@@ -85,10 +118,11 @@ def export(
 
     if format not in ("latex", "markdown", "csv", "json"):
         raise FloorboardError(f"format is {format}, expected latex, markdown, csv or json.")
-    choice, of_files = choice_of(board, options)
+    choice = Choice(board, bracket, names_of(benchmarks), common, names_of(models), scores, by, shots, ranked=ranked)
+    choice, of_files = with_study(choice, options, sort)
     layout = Layout(names_of(columns), errors, caption)
     workspace, path = workspace_of(results, of_files), None if out is None else path_of(out)
-    with for_export(workspace, None, replace(choice, ranked=ranked)) as (marts, choice):
+    with for_export(workspace, None, choice) as (marts, choice):
         refuse_input(path, workspace, marts, choice.own_tables)
         warn_of_inputs(marts)
         if choice.board != H_SCORE:
@@ -109,10 +143,18 @@ def plot(
     kind: Literal["points", "lines"] | None = None,
     log: bool | None = None,
     board: str | None = None,
+    bracket: str | None = None,
+    benchmarks: Names = (),
+    common: bool = False,
+    models: Names = (),
+    scores: Scores = "raw",
+    by: Order | None = None,
+    shots: int | None = None,
     **options: Unpack[Options],
 ) -> pl.DataFrame:
     """The points of `floorboard plot`. With `out`, it also draws them to a .svg, .png, .pdf or .html file."""
-    choice, of_files = choice_of(board, options)
+    choice = Choice(board, bracket, names_of(benchmarks), common, names_of(models), scores, by, shots)
+    choice, of_files = with_study(choice, options)
     with for_export(workspace := workspace_of(results, of_files), None, choice) as (marts, choice):
         warn_of_inputs(marts)
         warn(plot_notes(own := Plot(marts, choice, x, y, kind)))

@@ -9,20 +9,24 @@ from typing import Unpack
 import polars as pl
 
 from pipeline.analyse import explain, query
+from pipeline.analyse.choice import Choice
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.opening import board_tables, open_marts, opened, require_runs, usual_board, workspace_at
 from pipeline.analyse.table import Table
 from pipeline.api import boards, comparing, training
 from pipeline.api.arguments import (
-    BoardOptions,
     FileOptions,
     Names,
+    Order,
     PathLike,
+    Scores,
     Source,
-    choice_of,
+    StudyOptions,
     frame_of,
+    names_of,
     path_of,
     with_options,
+    with_study,
     workspace_of,
 )
 from pipeline.api.warn import warn_of_problems
@@ -81,7 +85,21 @@ class Workspace(Source):
             counts = query.count_problems(marts)
         return Build(changed, counts["error"], counts["warning"])
 
-    def board(self, name: str | None = None, *, tool: Names = (), **options: Unpack[BoardOptions]) -> pl.DataFrame:
+    def board(
+        self,
+        name: str | None = None,
+        *,
+        bracket: str | None = None,
+        benchmarks: Names = (),
+        common: bool = False,
+        models: Names = (),
+        scores: Scores = "raw",
+        by: Order | None = None,
+        shots: int | None = None,
+        tool: Names = (),
+        sort: Names = (),
+        **study: Unpack[StudyOptions],
+    ) -> pl.DataFrame:
         """A board, as `floorboard show --format csv` gives it. The default is the workspace's, or `all` for results.
 
         `benchmarks` ranks again on those alone, and `common` on the ones that all the ranked rows share. `models` keeps
@@ -90,7 +108,8 @@ class Workspace(Source):
         that many, as `tool` does to the runs of those tools. `where`, `group_by`, `baseline` and `sort` are the
         command's options of those names, and `with_columns` is its --with.
         """
-        choice, of_files = choice_of(name, options)
+        choice = Choice(name, bracket, names_of(benchmarks), common, names_of(models), scores, by, shots)
+        choice, of_files = with_study(choice, study, sort)
         own = workspace_of(self, of_files | {"tool": tool})
         name, is_loose = name or usual_board(own), bool(own.paths)
         with opened(own, board_tables(name, choice.baseline)) as marts:

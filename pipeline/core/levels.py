@@ -7,6 +7,7 @@ import re
 from pipeline.core.values import slug
 
 _NUMBER = re.compile(r"((?:(?<![^\s=(])-)?\d{1,30}(?:\.\d+)?(?:e[-+]?\d{1,2}(?!\d))?)([kmbt](?![a-z]))?")
+_PART = re.compile(r"(?<![a-z])((?:phase|stage|exp|part|run|v)\d+)(?=[a-z])")  # the b of phase4b is no billion
 _SIZE_WORDS = ("tiny", "mini", "small", "base", "medium", "large", "xl", "xxl")
 _SIZE_WORD = re.compile(rf"(?<![a-z])({'|'.join(_SIZE_WORDS)})(?![a-z])")
 
@@ -19,7 +20,8 @@ def natural(level: str | float) -> list[tuple[str, float]]:
     """A key that sorts 70m before 160m, both before 1.4b, 3e-5 before 1e-4, and small before large."""
     if not isinstance(level, str):
         return [("", level)]
-    parts = _NUMBER.split(_SIZE_WORD.sub(lambda word: chr(1 + _SIZE_WORDS.index(word[0])), level.lower()))
+    plain = _SIZE_WORD.sub(lambda word: chr(1 + _SIZE_WORDS.index(word[0])), level.lower())
+    parts = _NUMBER.split(_PART.sub(r"\1 ", plain))
     return [
         (text, -math.inf if digits is None else _value(digits, unit))
         for text, digits, unit in itertools.zip_longest(parts[::3], parts[1::3], parts[2::3])

@@ -20,6 +20,7 @@ from pipeline.present.study import (
     seed_counts,
     seed_note,
     title_of,
+    without_labels,
 )
 from pipeline.present.words import captioned, column_protocol, label, other_tool, setting_text, some, where_true
 
@@ -70,7 +71,8 @@ def for_readers(board: Board, layout: Layout = PLAIN, wants_caption: bool = Fals
     is_fair = board.is_fair and not board.choice.sort
     table.notes = board_notes(board, is_fair, has_hints=not has_caption, says_seeds=not table.foot)
     table.notes += _notes(board, table, columns, layout, has_caption)
-    table.caption = captioned(layout.caption, table.notes) or (" ".join(table.notes) if has_caption else None)
+    varied = " and ".join(trait.name if trait else "model" for trait in label_columns(board).values())
+    table.caption = captioned(layout.caption or f"Scores by {varied}", table.notes) if has_caption else None
     return table
 
 
@@ -127,7 +129,7 @@ def _standings(board: Board, rows: list[Record], layout: Layout) -> dict[str, Co
         "fair_group": Column("Group", groups, 2 in groups),
         "rank": Column("Fair rank" if leads else "Rank", values("place")),
         "ranks": Column("95% ranks", [rank_span(row, "–") for row in rows], is_plain),
-        "model": Column("Model", list(map(entry_name, rows))),
+        "model": Column("Model", list(map(entry_name, rows if layout.columns else without_labels(board, rows)))),
         **(fair if leads else {}),
         "avg": average("avg", "AVG"),
         "raw_avg": average("raw_avg", "Mean"),
@@ -227,14 +229,15 @@ def _notes(board: Board, table: Table, columns: dict[str, Column], layout: Layou
     hidden = [b["name"] for b in board.benchmarks if b["n_counted"] and b["benchmark"] not in columns]
     uncounted = [b["name"] for b in board.benchmarks if not b["n_counted"] and b["benchmark"] in columns]
     others = [f"{' or '.join(dict.fromkeys(own.changes))} on {own.title}" for own in columns.values() if own.changes]
+    without = f", without {some(uncounted)}" if uncounted and board.is_raw and "raw_avg" in columns else ""
     explains_avg = (has_caption or board.choice.is_study) and "avg" in columns
     where = "Brackets and Δ give" if table.gaps and "delta" in columns else "Brackets give" if table.gaps else "Δ is"
     gaps = gap_notes(board, f"{where} the gap to") if table.gaps or "delta" in columns else []
     notes = {
         "AVG is the mean of the scores off chance, so that 0 is chance and 100 is perfect.": explains_avg,
-        "Mean is the plain mean of the raw percentages.": "raw_avg" in columns,
+        f"Mean is the plain mean of the raw percentages{without}.": "raw_avg" in columns,
         f"Counted, but not shown: {some(hidden)}.": has_standing and hidden and layout.columns,
-        f"Shown, but not counted: {some(uncounted)}.": has_standing and uncounted,
+        f"Shown, but not counted: {some(uncounted)}.": has_standing and uncounted and not without,
         "Scores are normalised: 0 is chance and 100 is perfect.": board.choice.scores == "normalized",
         "± is one standard error.": table.errors and layout.errors and not seed_counts(board),
         "± is one standard error of the items, and not the seeds' spread.": table.errors

@@ -47,6 +47,7 @@ def axis_title(plot: Plot, axis: Axis) -> str:
         return printable(title_of(axis.trait))
     if not (benchmark := axis.benchmark):
         title = _MEANS.get(plot.board.average if axis.is_gap else axis.key, "Average, normalised (0 is chance)")
+        title = f"{title}, of {sole} alone" if (sole := plot.board.sole_benchmark) else title
     else:
         usual = plot.board.protocols[benchmark["benchmark"]]["usual"]
         unit = None if benchmark["unit"] != "percent" else "%" if plot.board.choice.scores == "raw" else "normalised"

@@ -13,21 +13,25 @@ _ENDING = re.compile(r"[-_/ +]+[^-_/ +]*|[^-_/ +]+")  # or with those that start
 _WORTH_CUTTING = 4  # characters
 
 
+def shortened(rows: list[Record], most: int) -> tuple[list[str], dict[str, str]]:
+    """Where some are over `most` characters, they all lose their common checkpoint, then start, and then end.
+
+    It also returns what they lost.
+    """
+    texts, cuts = [printable(entry_name(row)) for row in rows], {}
+    if max(map(len, texts), default=0) > most and all(row["checkpoint"] == rows[0]["checkpoint"] for row in rows):
+        texts, cuts["is at"] = [printable(entry_name(row | _BARE)) for row in rows], rows[0]["checkpoint"]
+    start = "".join(_shared([_WORD.findall(text) for text in texts])).rstrip()
+    if max(map(len, texts), default=0) > most and len(start) > _WORTH_CUTTING:
+        texts, cuts["starts with"] = ["…" + text.removeprefix(start) for text in texts], start
+    end = "".join(reversed(_shared([_ENDING.findall(text)[::-1] for text in texts])))
+    if max(map(len, texts), default=0) > most and len(end) > _WORTH_CUTTING:
+        texts, cuts["ends with"] = [text.removesuffix(end) + "…" for text in texts], end
+    return texts, {verb: text for verb, text in cuts.items() if text}
+
+
 def names(rows: list[Record], most: int) -> list[str]:
-    """Where some are over `most` characters, they all lose their common checkpoint, then start, and then end."""
-    texts = [printable(entry_name(row)) for row in rows]
-    if max(map(len, texts), default=0) > most and len({row["checkpoint"] for row in rows}) == 1:
-        texts = [printable(entry_name(row | _BARE)) for row in rows]
-    if max(map(len, texts), default=0) > most and len(start := shared_start(texts)) > _WORTH_CUTTING:
-        texts = ["…" + text.removeprefix(start) for text in texts]
-    if max(map(len, texts), default=0) > most:
-        end = "".join(reversed(_shared([_ENDING.findall(text)[::-1] for text in texts])))
-        texts = [text.removesuffix(end) + "…" for text in texts] if len(end) > _WORTH_CUTTING else texts
-    return texts
-
-
-def shared_start(texts: list[str]) -> str:
-    return "".join(_shared([_WORD.findall(text) for text in texts])).rstrip()
+    return shortened(rows, most)[0]
 
 
 def _shared(words: list[list[str]]) -> list[str]:

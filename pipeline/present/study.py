@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pipeline.analyse.board import Board
 from pipeline.analyse.gaps import Gap
 from pipeline.analyse.layout import trait_columns
+from pipeline.analyse.table import Record
 from pipeline.analyse.traits import Trait, level_text
 from pipeline.core.names import entry_name
 from pipeline.present.words import some, where_true
@@ -25,6 +26,19 @@ def label_columns(board: Board) -> dict[str, Trait | None]:
     }
     is_said = factors and len(rests) == 1 and len({tuple(own) for own in levels if None not in own}) == len(levels)
     return {**blocks, **({} if is_said else {"model": None}), **factors}
+
+
+def without_labels(board: Board, rows: list[Record]) -> list[Record]:
+    """The rows, under names that don't repeat what the columns beside them say."""
+    traits = [trait for trait in label_columns(board).values() if trait]
+
+    def renamed(row: Record) -> Record:
+        said = {level_text(trait.of(row)) for trait in traits}
+        first, *labels = row["display_name"].split("/")
+        name = "/".join([first, *(label for label in labels if label not in said)])
+        return row | {"display_name": name}
+
+    return list(map(renamed, rows)) if traits else rows
 
 
 def _words(text: str) -> set[str]:
@@ -83,11 +97,12 @@ def gap_notes(board: Board, what: str) -> list[str]:
     gaps = [
         gap for (entry_id, _), gap in board.gaps.cells.items() if entry_id != board.gaps.baselines[entry_id]["entry_id"]
     ]
-    noise = "* marks a gap that is more than noise (p<0.05)."
+    is_tested, is_marked = any(gap.p_value is not None for gap in gaps), any(gap.is_significant for gap in gaps)
     notes = {
         f"{what} {baseline_name(board)}.": True,
-        noise: any(gap.p_value is not None for gap in gaps),
-        "No gap can be told from noise, as these scores record no error.": all(gap.p_value is None for gap in gaps),
+        "* marks a gap that is more than noise, at the 5% level.": is_marked,
+        "No gap is more than noise, at the 5% level.": is_tested and not is_marked,
+        "No gap can be told from noise, as these scores record no error.": gaps and not is_tested,
         "¶ marks a gap over only the benchmarks that the two rows share.": not all(gap.is_whole for gap in gaps),
     }
     return [" ".join(where_true(notes))]

@@ -9,7 +9,6 @@ from pipeline.analyse.board import Board
 from pipeline.analyse.layout import in_order
 from pipeline.analyse.table import Record, Table, grouped
 from pipeline.core.grouping import group_by
-from pipeline.core.names import entry_name
 from pipeline.present.board import group_numbers, rank_span, remark
 from pipeline.present.columns import Column, averages, ranks, row_marks, scores, trait_column
 from pipeline.present.formats import text_of
@@ -17,8 +16,8 @@ from pipeline.present.grid import grid, width_of
 from pipeline.present.notes import advice, basis_notes, board_notes, decider_notes
 from pipeline.present.runs import reading
 from pipeline.present.screen import printable, screen_width, styled, wrap
-from pipeline.present.shorten import folded, names, shared_start
-from pipeline.present.study import gap_notes, label_columns, own_columns, seed_counts, seed_note
+from pipeline.present.shorten import folded, names, shortened
+from pipeline.present.study import gap_notes, label_columns, own_columns, seed_counts, seed_note, without_labels
 from pipeline.present.words import plural, where_true
 
 _MOST_UNRANKED = 14  # rows
@@ -40,7 +39,7 @@ class _Shown:
     marks: dict[str, dict[str, str]]  # of every entry
     columns: list[Column] = field(default_factory=list)
     rows: list[Record] = field(default_factory=list)
-    starts: list[str] = field(default_factory=list)  # what was cut from the names
+    cuts: list[str] = field(default_factory=list)  # from the names
 
     @cached_property
     def shared_marks(self) -> set[str]:
@@ -140,9 +139,9 @@ def _tables(board: Board, rows: list[Record], digits: int, is_brief: bool, shown
     if None in labels:
         place = len(places) + labels.index(None)
         width = first[place].width + max(screen_width() - width_of(first), 0)
-        first[place] = _names(rows, min(width, lengths[-1]) if waiting else width)
-        is_cut = first[place].cells[0].startswith("…")
-        shown.starts += [shared_start([printable(entry_name(row)) for row in rows])] if is_cut else []
+        first[place] = _names(rows, width := min(width, lengths[-1]) if waiting else width)
+        _, cuts = shortened(rows, width)
+        shown.cuts += [f"{verb} {text}" for verb, text in cuts.items() if verb != "is at" or not board.n_folded]
     labelled = first[len(places) : len(places) + len(labels)]
     tables = [first]
     for column in waiting:
@@ -160,14 +159,17 @@ def _tables(board: Board, rows: list[Record], digits: int, is_brief: bool, shown
 def _bracket(board: Board, rows: list[Record], digits: int, is_brief: bool, shown: _Shown) -> list[str]:
     lines = []
     if listed := _listed(board, rows, is_brief):
-        first, *others = _tables(board, listed, digits, is_brief, shown)
+        first, *others = _tables(board, without_labels(board, listed), digits, is_brief, shown)
         groups, blocks = group_numbers(board, listed), [board.block_of[row["entry_id"]] for row in listed]
         headings = [_heading(board, *pair, 2 in groups) for pair in zip(listed, groups, strict=True)]
         lines = _headed(grid(first), headings, {n for n in range(1, len(blocks)) if blocks[n] != blocks[n - 1]})
         for table in others:  # each without the rows that it has nothing for
             values = zip(*(column.cells for column in table[len(label_columns(board)) :]), strict=True)
             kept = [place for place, cells in enumerate(values) if {cell.strip() for cell in cells} != {"-"}]
-            lines += ["", *grid([replace(column, cells=[column.cells[n] for n in kept]) for column in table])]
+            lines += [
+                *[""] * (not table[-1].scale),
+                *grid([replace(column, cells=[column.cells[n] for n in kept]) for column in table]),
+            ]
         columns = [column for table in (first, *others) for column in table]
         shown.columns += columns
         shown.rows += listed
@@ -197,21 +199,21 @@ def _legend(board: Board, shown: _Shown) -> list[str]:
     titles, rows = {column.name for column in shown.columns if not column.benchmark}, shown.rows
     cells = [cell for column in shown.columns if column.benchmark for cell in column.cells]
     counts = {row["n_averaged"] for row in rows if row["mean"] is not None}
-    over = f" of {plural(max(counts), 'benchmark')}" if len(counts) == 1 and max(counts) > 1 else ""
+    over = f" over {plural(max(counts), 'benchmark')}" if len(counts) == 1 and max(counts) > 1 else ""
     meanings = {
-        f"avg is the mean{over} on a scale where 0 is chance and 100 is perfect.": "avg" in titles,
+        f"avg{over}: 0 is chance, 100 is perfect.": "avg" in titles,
         f"raw_avg is the plain mean{over if board.is_raw else ''}.": "raw_avg" in titles,
         "fair avg is as if all rows had the same benchmarks, and ~ is an estimate.": "fair" in titles,
         "common avg is over the benchmarks that all ranked rows have.": "common" in titles,
         "A row with no 95% ranks has a score with no error.": "95%" in titles
         and any(row["place"] and not rank_span(row, "-") for row in rows),
         "↓: lower is better, so it is in no mean.": any(column.name.endswith("↓") for column in shown.columns),
-        "(A score in brackets) is not counted.": any(cell.lstrip("†").startswith("(") for cell in cells),
+        "A score that is itself in brackets is not counted.": any(cell.lstrip("†").startswith("(") for cell in cells),
         "†: measured otherwise than its header says.": any("†" in cell for cell in cells),
-        **{f"Every name starts with {start}.": True for start in shown.starts},
+        **{f"Every name {cut}.": True for cut in shown.cuts},
     }
     notes = [seed_note(seeds)] if (seeds := seed_counts(board)) and not board.choice.top else []
-    notes += gap_notes(board, "delta and (+…) are gaps to")
+    notes += gap_notes(board, "delta and the numbers in brackets are gaps to")
     marks = dict.fromkeys(
         f"Every row is marked {word}: {meaning}." if word in shown.shared_marks else f"{word}: {meaning}."
         for row in rows

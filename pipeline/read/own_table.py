@@ -36,10 +36,12 @@ def _read(table: Table, table_no: int, rows: Rows) -> None:
             cause = f"two columns are named {heading}" if heading else "a column has no name"
             raise BadFile("bad_header", f"line {max(cell.line for cell in header)}: {cause}. Give each its own.")
         numbers, faults, unit = _numbers(cells, decimal_comma)
-        for line, cell in zip(lines, cells, strict=True):
+        for row_no, (line, cell) in enumerate(zip(lines, cells, strict=True)):
             text = values.tidy(cell.text) or None
             rows.add(
-                OwnCell(rows.source_file, table_no, line, heading, text, numbers.get(cell), unit, faults.get(cell))
+                OwnCell(
+                    rows.source_file, table_no, row_no, line, heading, text, numbers.get(cell), unit, faults.get(cell)
+                )
             )
 
 

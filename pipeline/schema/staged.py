@@ -288,6 +288,7 @@ class OwnCell(Row):
     table: ClassVar = "own_cell"
     source_file: str
     table_no: Annotated[int, PLACE]
+    row_no: Annotated[int, PLACE]
     line: Annotated[int, PLACE]
     heading: str
     text: str | None

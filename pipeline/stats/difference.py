@@ -46,6 +46,11 @@ class Difference(NamedTuple):
         return math.sqrt(self.variance.difference) if self.variance else None
 
     @property
+    def whole_stderr(self) -> float | None:
+        """With the seeds' error too."""
+        return math.sqrt(self.variance.difference + sum(self.seed_variances)) if self.variance else None
+
+    @property
     def is_exact(self) -> bool:
         return len(self.strata) == 1 and self.strata[0].is_binary
 

@@ -7,11 +7,21 @@
 -- n_shot: The shots that it ran with, else those of the command.
 -- item_limit: The run's --limit.
 -- n_fitted: The number of items that its standard error fits, where that is not all of them.
+-- members_stderr: About what a group's error should be by its members', where the file doesn't list those.
 -- is_partial: Whether another tool shows that it lacks items, whatever the counts say.
 with verified as (
     select run_id, task, scored_as as metric, filter, bool_and(is_verified) as is_verified
     from fct_item_total
     group by run_id, task, scored_as, filter
+),
+
+member_errors as (
+    select
+        run_id, lower(parent) as task, sqrt(exact_mean(stderr ** 2) / count(distinct written_task)) as members_stderr
+    from int_measurement
+    where parent is not null and stderr < 1e9
+        and run_id in (select run_id from int_measurement where n_leaves is not null and n_members is null)
+    group by all
 ),
 
 scored_groups as (
@@ -25,7 +35,7 @@ select
     is_partial, n_samples, n_available, n_most, is_piece,
     -- A run with more items than its tool's usual split is on the harness's.
     if(numbers.n_samples > n_items, greatest(n_items, n_recipe_items), n_items) as n_items,
-    item_limit, is_typed, is_binary, is_known, is_group, is_known_group, n_members,
+    item_limit, is_typed, is_binary, is_known, is_group, is_known_group, n_members, members_stderr,
     case
         when value = placeholder then 'placeholder'
         when unlabelled_split is not null and starts_with(setup ->> 'split', unlabelled_split) then 'unlabelled_split'
@@ -48,4 +58,5 @@ inner join int_task using (spelling_id)
 inner join dim_run using (run_id)
 left join verified using (run_id, task, metric, filter)
 left join int_fitted_size as fitted using (run_id, task)
+left join member_errors using (run_id, task)
 left join scored_groups on scored_groups.run_id = numbers.run_id and group_task = lower(parent)

@@ -13,11 +13,12 @@ with scaled as (
 )
 
 select
-    * exclude (scale, item_limit, n_fitted, n_most, is_partial),
+    * exclude (scale, item_limit, n_fitted, n_most, is_partial, members_stderr),
     case
         when written_stderr = 0 and score > 0 and score < 100 then null
         when (is_group or is_known_group) and written_stderr > 5 * expected_stderr then null  -- as old versions gave
-        when is_group and n_members is null and expected_stderr is null then null
+        when is_group and n_members is null and expected_stderr is null
+            and (written_stderr <= 2 * scale * members_stderr) is not true then null
         else written_stderr
     end as stderr,
     coalesce(stderr, expected_stderr) as stderr_used

@@ -69,8 +69,8 @@ def test_a_column_has_its_boards_terms_unless_the_request_changes_them(given):
     assert columns() == [("x", 4, 5, True), ("y", 2, None, True)]
     assert columns(board="y") == columns(boards=["y"]) == [("y", 2, None, True)]
     assert columns(shots=0) == [("x", 4, 0, True), ("y", 2, 0, True)]
-    assert columns(board="x", sole_benchmark="a") == [("x", 1, 5, True)]
-    assert columns(board="x", sole_benchmark="b") == [("x", 1, 5, False)]
+    assert columns(board="x", averaged=["a"]) == [("x", 1, 5, True)]
+    assert columns(board="x", averaged=["b"]) == [("x", 1, 5, False)]
 
 
 def test_a_request_for_benchmarks_shows_only_those_and_needs_each_that_has_a_floor(given):

@@ -69,7 +69,7 @@ def test_a_contradicted_score_does_not_count_where_a_command_is_needed(given):
 
 
 def test_a_request_may_leave_out_an_entry_or_count_one_benchmark_alone(given):
-    read = given(map(column, "ab"), map(chosen, "ab"), chosen("a", entry_id="f"), left_out=["f"], sole_benchmark="b")
+    read = given(map(column, "ab"), map(chosen, "ab"), chosen("a", entry_id="f"), left_out=["f"], averaged=["b"])
     assert read("int_counted", "entry_id, benchmark, counted") == [("e", "a", False), ("e", "b", True)]
 
 

@@ -41,7 +41,8 @@ def join_cells(db: Database, cells: Sequence[OwnCell]) -> tuple[list[OwnValue], 
         return [], []
     join = _Join(db)
     for _, table in sorted(group_by(cells, lambda cell: (cell.source_file, cell.table_no)).items()):
-        join.add([{cell.heading: cell for cell in own} for own in group_by(table, lambda cell: cell.line).values()])
+        lines = [{cell.heading: cell for cell in own} for own in group_by(table, lambda cell: cell.row_no).values()]
+        join.add([line for line in lines if line.keys() == lines[0].keys()])  # validation may have set a cell aside
     return join.values(), join.problems
 
 
@@ -51,9 +52,11 @@ class _Join:
         self.entries = {row["entry_id"]: row for row in db.records(f"{query} inner join dim_model using (model)")}
         self.by_level: dict[str, dict[str | float, set[str]]] = defaultdict(lambda: defaultdict(set))
         self.by_name: list[dict[str | float, set[str]]] = [defaultdict(set) for _ in range(4)]  # the surest first
-        for row in db.records(sqlfile.load("entry_factors").select, []):
-            self.by_level[slug(row["factor"])][identity(row["value"])].add(row["entry_id"])
-            self.by_name[3][identity(row["value"])].add(row["entry_id"])
+        for row in db.records(sqlfile.load("entry_factors").select, ["model"]):
+            if row["makes_rows"]:
+                self.by_level[slug(row["factor"])][identity(row["value"])].add(row["entry_id"])
+            for name in (row["value"], row["value"].rpartition("/")[2]):  # a label, or the weights without theirs
+                self.by_name[3][identity(name)].add(row["entry_id"])
         for entry_id, entry in self.entries.items():
             self.by_level["checkpoint"][identity(entry["checkpoint"] or "")].add(entry_id)
             for index, names in zip(self.by_name, _names(entry), strict=False):

@@ -68,7 +68,9 @@ class _Figure:
         n_columns: int,
     ) -> None:  # fmt: skip
         self.x, self.is_interactive = x, is_interactive
-        self.spread = "seed_stddev" if any(point["n_seeds"] for point in points) else "stderr"  # one kind in a figure
+        self.spread = (
+            "seed_stddev" if any(point["seed_count"] for point in points) else "stderr"
+        )  # one kind in a figure
         self.width, self.height = {1: (420, 270), 2: (290, 190), 3: (215, 150)}.get(n_columns, (185, 135))
         self.names = dict(sorted(model_labels(points, 48).items(), key=lambda item: natural(item[1])))
         settings = {(point["benchmark"], point["model"], point["n_shot"]) for point in points}

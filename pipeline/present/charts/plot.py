@@ -90,7 +90,7 @@ def draw_plot(plot: Plot, is_log: bool | None, out: Path) -> None:
             )
         )
     if plot.frontier:
-        steps = alt.Chart(alt.NamedData("steps")).mark_line(color="#999999", strokeWidth=1.2)
+        steps = alt.Chart(alt.NamedData("steps")).mark_line(color="#cfcfcf", strokeWidth=2.5)
         layers.insert(0, steps.encode(alt.X("x:Q", **x), alt.Y("y:Q", **y), order="order:Q"))
         datasets["steps"] = _steps(plot, placed, x_scale, y_scale)
     if plot.levels:
@@ -100,9 +100,11 @@ def draw_plot(plot: Plot, is_log: bool | None, out: Path) -> None:
         )
     if plot.is_lines:
         layers.append(coloured.mark_line(strokeWidth=1.6, strokeJoin="round").encode(alt.Y("y:Q", **y)))
+    is_crowded = plot.frontier and len(placed) > _MOST_LABELS
+    looks["opacity"] = alt.value(alt.expr("datum.on_frontier ? 1 : 0.4") if is_crowded else 1)
     tips = ["label:N", "series:N", "x:N", alt.Tooltip("y:Q", format=",.2f")]
     layers.append(
-        base.mark_point(filled=True, size=55 if len(placed) <= 60 else 20, opacity=1).encode(
+        base.mark_point(filled=True, size=55 if len(placed) <= 60 else 20).encode(
             alt.Y("y:Q", **y), tooltip=tips, **looks
         )
     )

@@ -14,7 +14,7 @@
 -- is_subtask: Whether it is a part of another benchmark that the checkpoint has.
 -- lower_is_better: Whether a lower score is the better one.
 -- averaged: The benchmarks of an avg, separated by spaces.
--- n_seeds: How many seeds the score is the mean of; null where it is one run's.
+-- seed_count: How many seeds the score is the mean of; null where it is one run's.
 -- seed_stddev: The standard deviation of their scores.
 -- compute: The training FLOPs, estimated as 6 × parameters × tokens.
 -- note: How the point differs from its curve, why it is partial, or that a new version starts at it.
@@ -56,8 +56,8 @@ entries as (
 select
     model, checkpoint, step, tokens, benchmark,
     n_shot, score, stderr, normalized, chance, counted, unit, lower_is_better, metric, is_complete, is_alike,
-    is_subtask, averaged, note, stage, lateness, entry_id, source_file, n_seeds, seed_stddev,
-    6::double * params * tokens as compute
+    is_subtask, averaged, note, stage, lateness, entry_id, source_file,
+    n_seeds as seed_count, seed_stddev, 6::double * params * tokens as compute
 from points
 inner join entries using (entry_id)
 order by model, position, is_subtask, benchmark, n_shot, lateness, averaged
