@@ -207,6 +207,18 @@ class CommonSpace(Space):
             return super().build()
 
 
+def answer(*args):
+    return json.loads(run(*args, "--format", "json").stdout)
+
+
+def said(*args, status=0):
+    return " ".join(run(*args, status=status).output.split())
+
+
+def folder(tmp_path, files):
+    return Space(tmp_path, files).root / "raw"
+
+
 def built(files):
     """A module's workspace, built once."""
 

@@ -1,6 +1,5 @@
 """A folder is an experiment: its rows, seeds and protocols, as the commands give them."""
 
-import json
 import random
 import statistics
 import subprocess
@@ -8,25 +7,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import SHARED, Space, built, entry, needs_shared, results, run
+from helpers import SHARED, Space, answer, built, entry, folder, needs_shared, results, run, said
 from pytest import approx
 from tool_files import inspect_log
 
 import floorboard
 
 SCORES = {"plain": (0.50, 0.52, 0.48), "gated": (0.49, 0.521, 0.519)}
-
-
-def answer(*args):
-    return json.loads(run(*args, "--format", "json").stdout)
-
-
-def said(*args, status=0):
-    return " ".join(run(*args, status=status).output.split())
-
-
-def folder(tmp_path, files):
-    return Space(tmp_path, files).root / "raw"
 
 
 def counts(model, score, **more):

@@ -9,7 +9,20 @@ import statistics
 import subprocess
 
 import pytest
-from helpers import REPO, SHARED, Space, built, entry, needs_shared, read_csv, results, run, samples
+from helpers import (
+    REPO,
+    SHARED,
+    answer,
+    built,
+    entry,
+    folder,
+    needs_shared,
+    read_csv,
+    results,
+    run,
+    said,
+    samples,
+)
 from pytest import approx
 
 import floorboard
@@ -39,18 +52,6 @@ FILES = {
 }
 sweep = built(FILES | {"runs/submission.toml": f"paths = '{PATTERN}'\n"})
 BLOCKS = ("--board", "all", "--group-by", "size", "--baseline", "plain")
-
-
-def answer(*args):
-    return json.loads(run(*args, "--format", "json").stdout)
-
-
-def said(*args, status=0):
-    return " ".join(run(*args, status=status).output.split())
-
-
-def folder(tmp_path, files):
-    return Space(tmp_path, files).root / "raw"
 
 
 def raw_means(size, method):

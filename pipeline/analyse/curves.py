@@ -104,8 +104,9 @@ class Curves:
         self.asides = [] if self.benchmarks else [row["benchmark"] for row in self.marts.ask("curve_asides")]
         self.marts.connection.execute("delete from curves where list_contains(?::varchar[], benchmark)", [self.asides])
 
-    def points(self, x: str) -> list[Record]:
-        return [point for point in self.marts.ask("curve_points", self.benchmarks) if point[x] is not None]
+    def points(self, x: str, is_for_notes: bool = False) -> list[Record]:
+        points = self.marts.ask("curve_points", self.benchmarks, is_for_notes)
+        return [point for point in points if point[x] is not None]
 
     def signal(self, by_size: bool = False) -> list[Record]:
         self.marts.add_macros()

@@ -34,7 +34,7 @@ def curves(
         warn_of_inputs(marts)
         own = Curves(marts, choice)
         frame, axis = pl.DataFrame(own.relation().pl()), own.axis(x)
-        warn(point_notes(frame.to_dicts()))
+        warn(point_notes(frame.drop_nulls("note").to_dicts()))
         if out is not None:
             from pipeline.present.charts.curves import draw_curves
 

@@ -76,7 +76,7 @@ def curves(
         table = Table.fetch(own.relation()) if style in ("csv", "json") else None
         if not shows_all and (out or not table):
             own.leave_out_asides()
-        points = own.points(x := own.axis(x))
+        points = own.points(x := own.axis(x), is_for_notes=bool(table) and not out)
         notes = curve_notes(own, points, x)
     if out:
         from pipeline.present.charts.curves import draw_curves
