@@ -75,3 +75,21 @@ def test_signal_says_from_which_size_a_benchmark_is_worth_watching(tmp_path, gai
         (size, "good" if gain else "near_chance")
         for size, gain in zip((70e6, 410e6, 1e9, 2.8e9, 12e9), gains, strict=True)
     ]
+
+
+def test_a_model_of_unknown_size_is_judged_too(tmp_path):
+    files = {
+        f"runs/{name}/{step}.json": results(f"a/{name}", {"piqa": 0.5 + gain * step}, args=f",revision=step{step}")
+        for name, gain in (("owl-70m", 0), ("owl-160m", 0), ("mine", 0.05))
+        for step in (1, 2, 3)
+    }
+    text = Space(tmp_path, files).build().run("signal").stdout
+    assert "worth watching" in text and "160M  unknown" in text
+
+
+def test_a_point_with_fewer_seeds_than_its_curve_is_named(tmp_path):
+    files = {f"runs/seed{seed}/{step}.json": checkpoint(seed, step) for seed, step in ((1, 100), (2, 100), (1, 300))}
+    assert [p["note"] for p in Space(tmp_path, files).build().json("curves", "--benchmarks", "piqa")] == [
+        None,
+        "only 1 of 2 seeds",
+    ]

@@ -58,6 +58,11 @@ def test_a_table_gives_the_same_column_however_it_is_saved_and_keyed(space, tmp_
         (CLEAN + "1b,int4,41\n", [10.5, 1020.25, 30, None], "line 6: speed of owl-1b/int4 differs from line 5's"),
         ("method,speed\nint4,4\n", [None, 4, None, 4], "line 2: int4 matches 2 rows"),
         ("model,speed\nowl-7b,1\nowl-1b/int4,2\n", [None, None, None, 2], "line 2: owl-7b matches 2 rows"),
+        (
+            "size,method,speed\n7b,bf16,2 GB\n7b,int4,1 GB\n1b,bf16,250 MB\n",
+            [2, 1, None, None],
+            "line 4: speed is 250 MB, but its column is in GB",
+        ),
         (CLEAN.replace("30", "fast"), [10.5, 1020.25, None, 40], "line 4: speed is fast, expected a number"),
         (
             'size,method,speed\n7b,bf16,"1,020"\n1b,bf16,30\n',
@@ -99,6 +104,12 @@ def test_own_columns_filter_group_and_sort_and_a_line_for_a_hidden_row_is_no_fau
         "is one of this command's inputs"
         in space.run("export", "--with", tmp_path / "own.csv", "--out", tmp_path / "own.csv", status=2).stderr
     )
+
+
+def test_no_heading_takes_the_place_of_a_column_of_ours(space, tmp_path):
+    content = "size,method,listed_at,piqa_delta,place\n7b,bf16,1,2,3\n"
+    rows, _ = joined(space, tmp_path, content, "own.csv", "--group-by", "size", "--baseline", "bf16")
+    assert [rows[2][key] for key in ("listed_at_own", "piqa_delta_own", "place", "piqa_delta")] == [1, 2, 3, 0]
 
 
 def test_a_workspace_keeps_its_columns_and_lends_them(tmp_path):

@@ -92,3 +92,14 @@ def test_a_column_that_cant_be_drawn_is_refused(space, tmp_path, options, messag
         message in space.run("plot", "--board", "all", *options.split(), "--out", tmp_path / "a.svg", status=2).stderr
     )
     assert not (tmp_path / "a.svg").exists()
+
+
+@pytest.mark.parametrize(
+    ("title", "is_gain"),
+    [("tokens_per_second", True), ("Samples/sec", True), ("speedup", True), ("ms per step", False), ("accelerators", False), ("ms/step", False)],
+)  # fmt: skip
+def test_a_columns_name_says_whether_more_is_better(space, tmp_path, title, is_gain):
+    (tmp_path / "own.csv").write_text(f"size,method,{title}\n370m,plain,2\n1b,plain,1\n")
+    assert [p["x"] for p in points(space, title, with_columns=tmp_path / "own.csv") if p["on_frontier"]] == [1, 2][
+        : 1 + is_gain
+    ]

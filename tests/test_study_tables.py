@@ -153,6 +153,7 @@ def test_where_keeps_rows_and_ranks_them_among_themselves(sweep, conditions, kep
     [
         ("--where size=7b", "no row has size=7b. The values of size are 370m, 1b."),
         ("--where sise=1b", "Did you mean size?"),
+        ("--where method<5", "method is not a number in every row"),
         ("--where 1b", "should be FACTOR=VALUE"),
         ("--group-by seed", "--split-by seed makes it one"),
         ("--baseline plain", "as with --group-by size."),
@@ -170,10 +171,42 @@ def test_a_block_without_the_baseline_is_named_and_borrows_no_others(tmp_path):
     assert "There is no baseline, and so no gap, where size=1b." in done.stderr
 
 
+def test_a_block_on_another_protocol_has_its_own_bold(tmp_path):
+    files = {
+        f"{size}/{method}/r.json": results(f"a/{size}", {"hellaswag": score, "piqa": 0.7}, shots=5 * (size == "7B"))
+        for size, method, score in (
+            ("1b", "a", 0.3),
+            ("1B", "b", 0.4),
+            ("1b", "c", 0.35),
+            ("7B", "a", 0.6),
+            ("7B", "b", 0.5),
+        )
+    }
+    text = said("export", folder(tmp_path, files), "--paths", "{size}/{method}/**", "--group-by", "size", "--columns", "hellaswag", "--format", "markdown")  # fmt: skip
+    assert re.findall(r"\*\*[\d.]+\*\*†?", text) == ["**40.00**", "**60.00**†"]
+
+
 def test_a_factor_that_is_named_as_a_column_is_keeps_both(tmp_path):
     files = {f"{rank}/r.json": results("a/owl", {"hellaswag": rank / 100 + 0.3, "piqa": 0.7}) for rank in (8, 16)}
     rows = answer("rank", folder(tmp_path, files), "--paths", "{rank}/**", "--where", "rank>=8")
     assert [(row["rank"], row["rank_factor"]) for row in rows] == [(1, "16"), (2, "8")]
+    assert [row["rank"] for row in answer("rank", tmp_path / "raw", "--paths", "{rank}/**", "--sort", "rank")] == [2, 1]
+
+
+def test_quantised_copies_are_grouped_with_their_base(tmp_path):
+    names = ("a/Owl-7B", "b/Meta-Owl-7B-GPTQ-Int4", "a/Jay-3B", "c/Jay-3B-FP8")
+    files = {f"{n}.json": results(name, {"hellaswag": 0.6 - n / 100, "piqa": 0.7}) for n, name in enumerate(names)}
+    rows = answer("rank", folder(tmp_path, files), "--group-by", "base", "--baseline", "Owl-7B,Jay-3B")
+    assert [(row["base"], row["rank"], row["hellaswag_delta"]) for row in rows] == [
+        (base, rank, approx(1 - rank)) for base in ("Jay-3B", "Owl-7B") for rank in (1, 2)
+    ]
+
+
+def test_a_score_with_fewer_seeds_than_its_row_is_not_passed_off_as_having_them_all(tmp_path):
+    files = {name: own for name, own in FILES.items() if "370m" in name}
+    files["runs/370m/plain/seed2/results.json"] = results("/ckpt/370m-plain-seed2/hf", {"hellaswag": 0.4})
+    text = said("export", folder(tmp_path, files) / "runs", "--paths", PATTERN, "--format", "markdown")
+    assert "over 2 to 3 seeds" in text and text.count("| 2–3 |") >= 1 and "| Seeds |" in text
 
 
 def test_the_plain_mean_needs_no_floor_and_leaves_out_what_is_no_whole_share(tmp_path):
@@ -217,6 +250,10 @@ def test_a_checkpoint_is_set_against_the_baseline_at_the_same_step(tmp_path):
     }
     rows = answer("rank", folder(tmp_path, files), "--baseline", "base", "--by", "raw")
     assert [(row["model"], row["delta"]) for row in rows] == [("new", approx(1)), ("base", 0)] * 2
+    (tmp_path / "raw/new/500.json").unlink()
+    assert re.search(
+        r"new@step300 +51\.00 +\+1\.00", run("rank", tmp_path / "raw", "--baseline", "base", "--by", "raw").stdout
+    )
 
 
 def test_the_caption_says_which_spread_it_is_and_each_block_has_its_bold(sweep):
@@ -317,6 +354,23 @@ def test_recovery_takes_each_blocks_own_baseline(sweep):
         ("a/Owl-7B", ["b/Owl-7B-FP8", "/w/owl-int4"], ["c/Jay-7B", "c/Jay-7B-FP8", "a/Owl-70B-FP8"]),
         ("a/owl", ["a/owl-fp8", "/w/run17"], ["a/jay", "a/jay-gptq"]),
         ("a/Owl-7B", ["a/Owl-7B-AWQ", "a/Owl-7B-distilled"], ["a/Owl-7B-Instruct", "a/Owl-7B-Instruct-AWQ"]),
+        (
+            "a/Owl-3.1-8B",
+            [
+                "a/Owl-3.1-8B-sparse",
+                "a/Owl-3.1-8B-sparse-w4a16",
+                "/w/owl31-awq",
+                "/w/owl31-gptq",
+                "/w/wanda-50",
+                "/w/sparsegpt-50",
+            ],
+            [],
+        ),
+        (
+            "a/Owl2-7B-Instruct",
+            ["b/Owl2-7B-Instruct-AWQ", "b/Sparse-Owl2-7B-Instruct"],
+            ["a/Owl2-Coder-7B-Instruct", "a/Owl2-7B"],
+        ),
         ("a/Owl-7B", ["b/Pruned-4B", "b/Student-1B"], []),  # none is its own variant, so all must be meant
     ],
 )

@@ -138,7 +138,8 @@ class Board:
         wanted = self._shared(wanted or list(may_count)) if self.choice.common else wanted
         if not (averaged := [name for name in wanted if may_count[name]]):
             lack = "is a percentage" if self.is_raw else f"has a floor on the {self.name} board"
-            raise NotComparableError(f"none of {', '.join(wanted)} {lack}, so there is nothing to rank on.")
+            fix = "To show only these, use `export --columns`."
+            raise NotComparableError(f"none of {', '.join(wanted)} {lack}, so there is nothing to rank on. {fix}")
         self._rank_again(benchmarks=wanted, averaged=averaged if self.is_raw else ())
         return wanted
 
@@ -221,6 +222,15 @@ class Board:
         return int(self.marts.values(query, self.name)[0])
 
     @cached_property
+    def seeds(self) -> dict[str, list[int]]:
+        """By entry_id, the fewest and the most seeds that its scores are the mean of. Empty if none is such a mean."""
+        if not (seeded := [benchmark["benchmark"] for benchmark in self.benchmarks if benchmark["n_seed_means"]]):
+            return {}
+        query = "select entry_id, [min(coalesce(n_seeds, 1)), max(coalesce(n_seeds, 1))] from mart_benchmark"
+        query += " semi join shown using (entry_id) where board = ? and list_contains(?, benchmark) group by entry_id"
+        return dict(self.marts.connection.execute(query, [self.name, seeded]).fetchall())
+
+    @cached_property
     def deciders(self) -> list[Record]:
         """The leaders that one benchmark alone puts ahead, each with its rival."""
         self.marts.add_macros()
@@ -228,7 +238,7 @@ class Board:
 
     @cached_property
     def gaps(self) -> Gaps:
-        gaps = Gaps(self.traits, self.rows, self.block_of, self.choice.baseline)
+        gaps = Gaps(self.traits, self._picked, self.rows, self.block_of, self.choice.baseline)
         tested = {benchmark["benchmark"] for benchmark in self.benchmarks if not benchmark["is_subtask"]}
         gaps.measure(self._built, self.name, self.is_raw, self.choice.scores != "raw", tested)
         return gaps

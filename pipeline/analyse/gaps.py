@@ -69,8 +69,12 @@ def _require_one(traits: Traits, name: str, rows: list[Record]) -> None:
 
 
 class Gaps:
-    def __init__(self, traits: Traits, rows: list[Record], block_of: dict[str, int], names: Sequence[str]) -> None:
-        self.marts, self.baselines = traits.marts, baselines_of(traits, rows, block_of, names)
+    def __init__(
+        self, traits: Traits, among: list[Record], rows: list[Record], block_of: dict[str, int], names: Sequence[str]
+    ) -> None:
+        """The baselines are from `among`, which has the checkpoints that the rows may leave out."""
+        found, self.marts = baselines_of(traits, among, block_of, names), traits.marts
+        self.baselines = {row["entry_id"]: found[row["entry_id"]] for row in rows if row["entry_id"] in found}
         self.rows = rows
         self.cells: dict[tuple[str, str | None], Gap] = {}  # by entry_id and benchmark, or None for the average
 
@@ -86,13 +90,12 @@ class Gaps:
         self.marts.put("baselines", select, *ids)
         self.marts.add_macros()
         found = self.marts.ask("baseline_gaps", board, is_raw, is_normalized)
-        pairs = Pairs(built, board, self.rows, self.rows[0])
-        for baseline_id, gaps in grouped(found, "baseline_id").items():
-            others = [gap for gap in gaps if gap["entry_id"] != baseline_id and gap["benchmark"]]
-            differences = {(p.a["score_id"], p.b["score_id"]): p.difference for p in pairs.exactly(baseline_id, others)}
-            for own in grouped(gaps, "entry_id").values():
-                tests = {gap["benchmark"]: differences.get((gap["score_id"], gap["baseline_score_id"])) for gap in own}
-                self._add_row(own, tests, tested)
+        others = [gap for gap in found if gap["entry_id"] != gap["baseline_id"] and gap["benchmark"]]
+        pairs = Pairs(built, board, [*self.baselines.values(), *self.rows], self.rows[0]).exactly(others)
+        differences = {(pair.a["score_id"], pair.b["score_id"]): pair.difference for pair in pairs}
+        for own in grouped(found, "entry_id").values():
+            tests = {gap["benchmark"]: differences.get((gap["score_id"], gap["baseline_score_id"])) for gap in own}
+            self._add_row(own, tests, tested)
 
     def _add_row(self, gaps: list[Record], tests: dict[str | None, Difference | None], tested: Collection[str]) -> None:
         raw = {name: p for name, test in tests.items() if test and name in tested and (p := test.p_value()) is not None}

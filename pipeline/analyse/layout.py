@@ -16,6 +16,7 @@ from pipeline.core.sqltext import identifier
 from pipeline.marts.wide import column_names
 
 _HIGHEST_FIRST = ("avg", "raw_avg", "delta", "common_avg", "fair_avg", "fair_low", "fair_high", "n_benchmarks")
+_ENDINGS = ("", "_stderr", "_stddev", "_delta", "_significant", "_delta_significant")
 _NAMES = ("model", "display_name", "checkpoint")
 
 
@@ -66,7 +67,8 @@ def trait_columns(board: Board, asked: Sequence[str] = ()) -> dict[str, Trait]:
 
     Each has its own name, unless one of the board's columns has it, as `rank` may be both.
     """
-    taken = {name.lower() for name in (*board.wide_columns, "delta", "baseline", "notes", "ranks")}
+    taken = {name.lower() + end for name in (*board.wide_columns, "delta") for end in _ENDINGS}
+    taken |= {"baseline", "notes", "ranks", "listed_at", "n_raw_benchmarks"}
     grouping = [board.traits.named(name) for name in board.choice.group_by]
     others = (board.traits.find(name) for name in asked if name.lower() not in taken)
     columns: dict[str, Trait] = {}
@@ -87,6 +89,8 @@ def _added(board: Board, asked: Sequence[str]) -> dict[str, list[Any]]:
     added = {name: values for name, values in added.items() if name not in board.wide_columns}
     keys = [benchmark["benchmark"] for benchmark in board.benchmarks]
     scores = dict(zip(keys, column_names(keys), strict=True))
+    for name in ("raw_avg_stderr", "n_raw_benchmarks") if board.is_raw else ():
+        added[name] = [row[name] for row in rows]
     if seeded := [benchmark["benchmark"] for benchmark in board.benchmarks if benchmark["n_seed_means"]]:
         cells = board.cells(f"entry_id, benchmark, {board.stddev} as stddev", seeded)
         added["raw_avg_stddev"] = [row["raw_avg_stddev"] for row in rows]
@@ -126,7 +130,9 @@ def in_order(board: Board, rows: list[Record]) -> list[Record]:
     of_blocks: list[tuple[str, dict[str, Any], bool]] = []
     of_rows: list[tuple[str, dict[str, Any], bool]] = []
     for name, way in keys:
-        [column] = columns_named([name], wide.columns, board)
+        # A factor that shares its name with a column of ours, as `rank` may, is what its owner means.
+        factor = next((key for key, trait in traits.items() if trait.name.lower() == name.lower()), name)
+        [column] = columns_named([factor], wide.columns, board)
         values = dict(wide.project(f"entry_id, {identifier(column)}").fetchall())
         is_falling = way == "desc" or (not way and column.removesuffix("_delta") in falling)
         is_of_blocks = column in traits and traits[column].name in grouping

@@ -123,9 +123,10 @@ class Pairs:
         self.marts.keep("likest_pairs", into="compared_pairs")
         return self._tested()
 
-    def exactly(self, second_id: str, wanted: Sequence[Record]) -> list[Pair]:
-        """Each of those has an entry_id, its score_id, and a baseline_score_id that is the entry `second_id`'s."""
-        self.marts.keep("possible_pairs", second_id, sorted({own["entry_id"] for own in wanted}), None, None)
+    def exactly(self, wanted: Sequence[Record]) -> list[Pair]:
+        """Each of those has an entry_id and a baseline_id, and their score_id and baseline_score_id."""
+        seconds = {own["entry_id"]: own["baseline_id"] for own in wanted}
+        self.marts.keep("possible_pairs", list(seconds.values()), list(seconds), None, None)
         ids = ",".join(f"{own['score_id']} {own['baseline_score_id']}" for own in wanted)
         select = "select row_number() over (order by a.score_id, b.score_id) as pair_no, * from possible_pairs"
         select += " where concat(a.score_id, ' ', b.score_id) in (select unnest(string_split(?, ',')))"
@@ -135,7 +136,7 @@ class Pairs:
     def _consider(self, shots: tuple[int | None, int | None]) -> None:
         for count in shots:
             check_shots(count)
-        self.marts.keep("possible_pairs", self.second["entry_id"], self.entry_ids, *shots)
+        self.marts.keep("possible_pairs", [self.second["entry_id"]] * len(self.entry_ids), self.entry_ids, *shots)
 
     def _tested(self) -> list[Pair]:
         self.marts.keep("compared_logs")

@@ -18,7 +18,8 @@ from pipeline.stats.frontier import on_frontier
 _AVERAGES = ("avg", "raw_avg", "fair_avg", "common_avg")
 _ENDINGS = ("", "_stderr", "_stddev")
 _IS_A_GAIN = re.compile(
-    r"(?i)speed|throughput|/ ?s(ec\w*)?\b|per[ _]s|tok\w*_s(ec)?\b|[tq]ps\b|compress|match|acc|score|↑"
+    r"(?i)speed|throughput|↑|/ ?s(ec(ond)?)?(?![a-z])|(?<![a-z])"
+    r"((per|tok(en)?s?)[ _-]s(ec(ond)?)?|[tqrf]ps|compression|match|acc(uracy)?|score)(?![a-z])"
 )
 
 
@@ -49,6 +50,7 @@ class Plot:
         is_of_steps = x.lower().partition(":")[0] in ("step", "checkpoint")
         self.board = board = Board(marts, replace(choice, folds_checkpoints=not is_of_steps))
         self.x, self.y = self._axis(x), self._axis(y or board.average)
+        self.has_mean = any(axis.key in ("avg", "raw_avg", "delta") and not axis.trait for axis in (self.x, self.y))
         if not self.y.is_numeric:
             raise FloorboardError(f"{self.y.key} is not a column of numbers, so it can only be --x.")
         entries = [row for row in board.rows if row["status"] != "placeholder"]

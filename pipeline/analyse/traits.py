@@ -1,6 +1,5 @@
 """What is known of each row besides its scores: its factors, and the owner's own columns."""
 
-import math
 import operator
 import re
 from collections.abc import Sequence
@@ -14,7 +13,7 @@ from pipeline.analyse.marts import Marts
 from pipeline.analyse.table import Record, grouped
 from pipeline.core.errors import BadFile, FloorboardError, NotFoundError, did_you_mean
 from pipeline.core.grouping import group_by
-from pipeline.core.levels import identity, natural
+from pipeline.core.levels import as_numbers, identity, natural
 from pipeline.core.values import slug, tidy, whole
 
 _OF_ENTRIES = ("checkpoint", "step", "architecture", "params")
@@ -102,6 +101,10 @@ class Traits:
         known = (trait for trait in (*self.factors, *self.own) if slug(trait.name) == wanted)
         if trait := next(known, None) or next((it for it in self._factors(others) if slug(it.name) == wanted), None):
             return trait
+        if wanted == "base":
+            from pipeline.analyse.families import base_names
+
+            return Trait(wanted, base_names(self.marts))
         if wanted not in _OF_ENTRIES:
             return None
         self.has_asked_for_steps |= wanted in ("checkpoint", "step")
@@ -112,7 +115,7 @@ class Traits:
         if trait := self.find(name.strip()):
             return trait
         known = self.marts.values("select distinct factor from dim_factor where role <> 'repeat' order by all")
-        known = list(dict.fromkeys([*known, *(trait.name for trait in self.own), *_OF_ENTRIES]))
+        known = list(dict.fromkeys([*known, *(trait.name for trait in self.own), "base", *_OF_ENTRIES]))
         hint = did_you_mean(name, known) or f" There are {', '.join(known[:20])}."
         fix = (
             "--split-by seed makes it one"
@@ -129,23 +132,32 @@ class Traits:
             trait, wanted = self.named(found[1]), [own.strip(" '\"") for own in (found[3], *found[3].split(","))]
             levels = trait.levels(rows)
             if found[2] in _ORDERS:
-                bound, numbers = _bound(text, wanted[0]), {level: natural(level)[0][1] for level in levels}
-                kept = {level for level, own in numbers.items() if math.isfinite(own) and _ORDERS[found[2]](own, bound)}
+                numbers = as_numbers(list(map(level_text, levels)))
+                if numbers is None or isinstance(
+                    bound := identity(wanted[0].lower().removesuffix((trait.unit or "").lower())), str
+                ):
+                    cause = (
+                        f"{trait.name} is not a number in every row" if numbers is None else f"{wanted[0]} is no number"
+                    )
+                    raise FloorboardError(f"{text[:80]} can't be judged, as {cause}. Name the values with =.")
+                kept = {level for level, own in zip(levels, numbers, strict=True) if _ORDERS[found[2]](own, bound)}
             else:
                 kept = {
                     level for level in (*levels, None) if any(_is(level, own) for own in wanted) == (found[2] != "!=")
                 }
             if not (rows := [row for row in rows if trait.of(row) in kept]):
-                known = ", ".join(map(level_text, levels[:20])) or "none"
-                raise NotFoundError(f"no row has {text}. The values of {trait.name} are {known}.")
+                known = f"The values of {trait.name} are {', '.join(map(level_text, levels[:20]))}."
+                raise NotFoundError(f"no row has {text}. {known if levels else 'Is the row on another --board?'}")
         return rows
 
     def blocks(self, rows: list[Record], names: Sequence[str]) -> list[Block]:
         """In their natural order, with the rows that lack a value last."""
         traits = list(map(self.named, names))
-        found = group_by(rows, lambda row: tuple(trait.of(row) for trait in traits))
-        keys = sorted(found, key=lambda key: [(own is None, natural(own or 0), str(own)) for own in key])
-        return [Block(dict(zip((trait.name for trait in traits), key, strict=True)), found[key]) for key in keys]
+        found = group_by(
+            rows, lambda row: tuple(None if (own := it.of(row)) is None else identity(own) for it in traits)
+        )
+        blocks = [Block({trait.name: trait.of(own[0]) for trait in traits}, own) for own in found.values()]
+        return sorted(blocks, key=lambda it: [(own is None, natural(own or 0), str(own)) for own in it.levels.values()])
 
 
 def _values(cells: list[Record]) -> dict[str, Any]:
@@ -162,9 +174,3 @@ def _is(level: Any, wanted: str) -> bool:
         return not wanted
     text = level_text(level).lower()
     return identity(level) == identity(wanted) or any(fnmatchcase(text, own + wanted.lower()) for own in ("", "*/"))
-
-
-def _bound(condition: str, text: str) -> float:
-    if isinstance(bound := identity(text), str):
-        raise FloorboardError(f"the condition {condition[:80]} should end in a number, such as 4 or 1b.")
-    return bound

@@ -11,6 +11,7 @@ import polars as pl
 
 from pipeline.analyse.choice import Choice
 from pipeline.analyse.table import Table
+from pipeline.core.errors import FloorboardError
 from pipeline.core.names import split_names
 from pipeline.core.request import request_of
 from pipeline.core.workspace import Workspace
@@ -65,6 +66,8 @@ def with_study(choice: Choice, options: StudyOptions, sort: Names = ()) -> tuple
     if isinstance(where, Mapping):
         either = {name: own if isinstance(own, list | tuple | set) else [own] for name, own in where.items()}
         where = [f"{name}={','.join(map(str, own))}" for name, own in either.items()]
+    if hasattr(options.get("with_columns"), "columns"):
+        raise FloorboardError("with_columns takes the path of a table, so write the DataFrame to a CSV file first.")
     choice = replace(
         choice,
         where=(where,) if isinstance(where, str) else tuple(where),
@@ -109,7 +112,7 @@ def paths_of(given: PathLike | Sequence[PathLike]) -> tuple[Path, ...]:
 
 
 def names_of(given: Names) -> tuple[str, ...]:
-    return split_names([given]) if isinstance(given, str) else tuple(given)
+    return split_names([str(given)]) if isinstance(given, str | int | float) else tuple(map(str, given))
 
 
 def frame_of(table: Table) -> pl.DataFrame:

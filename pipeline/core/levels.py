@@ -30,8 +30,8 @@ def natural(level: str | float) -> list[tuple[str, float]]:
 
 def identity(level: str | float) -> str | float:
     """Equal for 4 and 4.0, for 1B and 1000m, and for `Low rank` and low_rank."""
-    found = _NUMBER.fullmatch(str(level).lower().strip())
-    return _value(*found.groups()) if found else slug(str(level))
+    found = _NUMBER.fullmatch(text := str(level).lower().strip())
+    return _value(*found.groups()) if found else slug(text) or text
 
 
 def as_numbers(levels: list[str]) -> list[float] | None:

@@ -8,10 +8,10 @@ from pipeline.analyse.gaps import Gap
 from pipeline.analyse.table import Record
 from pipeline.analyse.traits import Trait
 from pipeline.present.board import leads_with_fair_avg, rank_span, shows_fair_avg
-from pipeline.present.formats import signed, text_of
+from pipeline.present.formats import signed, size_text, text_of
 from pipeline.present.screen import column_width, printable
 from pipeline.present.shorten import folded
-from pipeline.present.study import decimals_of, gap_mark, seed_counts, title_of
+from pipeline.present.study import decimals_of, gap_mark, seed_counts, seeds_text, title_of
 from pipeline.present.words import column_protocol, setting_name
 
 NORMALISED, RAW = "normalised", "raw scores"
@@ -61,6 +61,7 @@ def _gap(board: Board, row: Record, benchmark: str | None) -> Gap | None:
 
 def trait_column(trait: Trait, rows: list[Record]) -> Column:
     digits, values = decimals_of(trait), list(map(trait.of, rows))
+    values = [size_text(own, False) for own in values] if trait.is_of_entry and trait.name == "params" else values
     cells = [folded(printable(text_of(value, digits)), _LONGEST_TEXT) or "-" for value in values]
     return Column(printable(title_of(trait)), cells, is_left=any(isinstance(value, str) for value in values))
 
@@ -103,7 +104,7 @@ def averages(board: Board, rows: list[Record], digits: int, is_brief: bool) -> l
         *([] if leads_fair else fair),
         *([Column("common", numbers("common_avg"), ["avg"], scale)] if has_fair and not is_brief else []),
         *([Column("tasks", counts)] if len(set(counts)) > 1 else []),
-        *([Column("seeds", [str(row["avg_n_seeds"] or 1) for row in rows])] if len(set(seeds)) > 1 else []),
+        *([Column("seeds", [seeds_text(board, row) for row in rows])] if len(set(seeds)) > 1 else []),
     ]
     return _filled(columns)
 

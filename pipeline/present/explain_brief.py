@@ -31,7 +31,8 @@ def opening_text(found: Explanation, earlier: list[Record], flags: dict[str, Rec
 
 
 def _checkpoints(earlier: list[Record]) -> str:
-    return f"This is the latest of {len(earlier) + 1:,} checkpoints. Name another as in {entry_name(earlier[0])}."
+    latest = f"This is the latest of {len(earlier) + 1:,} checkpoints, and its ranks are among all models' checkpoints."
+    return f"{latest} Name another as in {entry_name(earlier[0])}."
 
 
 def _brief(found: Explanation, shown: list[Record], used: list[Record], flags: dict[str, Record]) -> list[str]:
@@ -41,6 +42,7 @@ def _brief(found: Explanation, shown: list[Record], used: list[Record], flags: d
             "benchmark": cell["benchmark"],
             "score": cell["score"],
             "shots": cell["n_shot"],
+            "seeds": cell["n_seeds"],
             "metric": cell["metric"],
             "chance": cell["chance"],
             "normalised": cell["normalized"] if cell["counted"] else None,
@@ -53,6 +55,7 @@ def _brief(found: Explanation, shown: list[Record], used: list[Record], flags: d
     left = {
         "Not shown": [cell["benchmark"] for cell in used[len(shown) :]],
         "Not counted": [f"{cell['benchmark']} ({cell['reason']})" for cell in shown if cell["reason"]],
+        "Also from other files": [cell["benchmark"] for cell in shown if cell["other_files"]],
         "Off protocol": [f"{cell['benchmark']} ({cell['protocol_note']})" for cell in shown if cell["protocol_note"]],
     }
     lines += [wrap(f"{title}: {some(names, 1)}.") for title, names in left.items() if names]

@@ -7,6 +7,7 @@ from pipeline.analyse.board import Board
 from pipeline.analyse.gaps import Gap
 from pipeline.analyse.layout import PLAIN, Layout, columns_named, in_order, trait_columns
 from pipeline.analyse.table import Record, Table
+from pipeline.core.grouping import group_by
 from pipeline.core.names import TOOLS, entry_name
 from pipeline.present.board import group_numbers, leads_with_fair_avg, rank_span, remark, shows_fair_avg
 from pipeline.present.formats import size_text
@@ -19,6 +20,7 @@ from pipeline.present.study import (
     own_columns,
     seed_counts,
     seed_note,
+    seeds_text,
     title_of,
     without_labels,
 )
@@ -41,6 +43,7 @@ class Column:
     marks: list[str] = field(default_factory=list)
     subhead: str = ""
     changes: list[str] = field(default_factory=list)  # the settings of the cells that are marked for them
+    ways: list[str] = field(default_factory=list)  # the same, cell by cell
     gaps: list[Gap | None] = field(default_factory=list)
     digits: int | None = None
 
@@ -65,7 +68,7 @@ def for_readers(board: Board, layout: Layout = PLAIN, wants_caption: bool = Fals
         table.marks |= {(row, place): mark for row, mark in enumerate(column.marks) if mark}
         table.errors |= {(row, place): spread for row, spread in enumerate(spreads) if spread is not None}
         table.gaps |= {(row, place): (gap.points, gap_mark(gap)) for row, gap in enumerate(column.gaps) if gap}
-        table.best |= {(row, place) for row in _best(column.merits, races)}
+        table.best |= {(row, place) for row in _best(column, races)}
     table.foot = seed_note(seed_counts(board)) if table.errors and not layout.errors else None
     has_caption = bool(layout.caption) or (wants_caption and board.choice.is_study)
     is_fair = board.is_fair and not board.choice.sort
@@ -138,7 +141,9 @@ def _standings(board: Board, rows: list[Record], layout: Layout) -> dict[str, Co
         ),
         "avg_stderr": Column("± s.e.", values("mean_stderr"), is_plain and not layout.errors and not seeds),
         "avg_stddev": Column("s.d.", values("mean_stddev"), layout.errors),
-        "n_seeds": Column("Seeds", values("avg_n_seeds"), len(set(seeds)) > 1 or layout.errors),
+        "n_seeds": Column(
+            "Seeds", [seeds_text(board, row) if seeds else None for row in rows], len(set(seeds)) > 1 or layout.errors
+        ),
         "n_benchmarks": Column("Benchmarks", counts, is_plain or len(set(counts)) > 1),
         **fair,
         "notes": Column(
@@ -183,6 +188,7 @@ def _scores(board: Board, rows: list[Record], layout: Layout) -> dict[str, Colum
             merits=[_merit(cell, benchmark) for cell in own],
             errors=[cell["error"] if cell else None for cell in own],
             stddevs=[cell["stddev"] if cell else None for cell in own],
+            ways=[str(cell["changes"] or "") if cell else "" for cell in own],
             marks=[_marks(cell) if cell else "" for cell in own],
             subhead=", ".join(dict.fromkeys(filter(None, (*settings, *told, combination)))),
             changes=[
@@ -205,22 +211,25 @@ def _merit(cell: Record | None, benchmark: Record) -> float | None:
         not cell
         or (cell["unit"] == "other" and not benchmark["lower_is_better"])
         or not (cell["is_complete"] or cell["counted"])
-        or cell["changes"]
         or (cell["chance"] is not None and not cell["counted"])
     ):
         return None
     return float(-cell["value"] if benchmark["lower_is_better"] else cell["value"])
 
 
-def _best(merits: list[float | None], races: list[Any]) -> list[int]:
-    """The places of the best among the ranked rows of each bracket, block and group."""
-    rivals = [
-        (row, race, merit)
-        for row, (race, merit) in enumerate(zip(races, merits, strict=False))
-        if race and merit is not None
-    ]
-    tops = {race: merit for _, race, merit in sorted(rivals, key=lambda rival: rival[2])}
-    return [row for row, race, merit in rivals if tops[race] - merit < 1e-9]
+def _best(column: Column, races: list[Any]) -> list[int]:
+    """The places of the best among the ranked rows of each bracket, block and group.
+
+    A score on another protocol than its column's takes part only if all of its rivals have that one too.
+    """
+    rivals = [(row, merit) for row, merit in enumerate(column.merits) if races[row] and merit is not None]
+    best = []
+    for own in group_by(rivals, lambda rival: races[rival[0]]).values():
+        if column.ways and len({column.ways[row] for row, _ in own}) > 1:
+            own = [(row, merit) for row, merit in own if not column.ways[row]]
+        top = max((merit for _, merit in own), default=0)
+        best += [row for row, merit in own if top - merit < 1e-9]
+    return best
 
 
 def _notes(board: Board, table: Table, columns: dict[str, Column], layout: Layout, has_caption: bool) -> list[str]:

@@ -19,6 +19,7 @@ def points(plot: Plot) -> list[Record]:
     rows = [*plot.rows, *plot.levels]
     labels = [own for own in label_columns(plot.board).values() if own not in plot.series]
     short = dict(zip((row["entry_id"] for row in rows), names(rows, 16), strict=True))
+    most = max(row["n_averaged"] for row in rows)
     found = [
         {
             "model": row["model"],
@@ -29,6 +30,7 @@ def points(plot: Plot) -> list[Record]:
             "x_error": plot.x.errors.get(key),
             "y": plot.y.values[key],
             "y_error": plot.y.errors.get(key),
+            "is_fewer": plot.has_mean and row["n_averaged"] < most,
             "on_frontier": key in plot.frontier if plot.frontier else None,
         }
         for row in rows
@@ -65,6 +67,7 @@ def key_sentences(plot: Plot) -> list[str]:
         f"Bars are one standard deviation over {seeds} seeds.": any(axis.stddevs for axis in axes),
         "Bars are one standard error.": any(not axis.stddevs and any(map(axis.stderrs.get, drawn)) for axis in axes),
         f"The grey line is the Pareto frontier, for {goals}.": plot.frontier,
+        "A cross marks an average over fewer benchmarks.": any(point["is_fewer"] for point in points(plot)),
         "A dashed line is the baseline.": plot.levels,
     }
     return list(map(printable, where_true(sentences)))
@@ -75,9 +78,8 @@ def plot_notes(plot: Plot) -> list[str]:
     left_out = f"Not drawn, for want of {' or '.join(lacking)}: {some(list(map(entry_name, plot.left_out)))}."
     folded = f"Each model is at its latest checkpoint, which leaves out {plural(plot.board.n_folded, 'other')}."
     notes = where_true({left_out: plot.left_out, folded: plot.board.n_folded})
-    has_mean = any(not (axis.trait or axis.benchmark) for axis in (plot.x, plot.y))
     return [
         *notes,
-        *(unlike_notes(plot.board) if has_mean else mixed_notes(plot.board, has_hints=False)),
+        *(unlike_notes(plot.board) if plot.has_mean else mixed_notes(plot.board, has_hints=False)),
         *study_warnings(plot.board),
     ]

@@ -10,7 +10,7 @@ from pipeline.present.pairs import changes_of, flips, grouped_remarks, n_paired,
 from pipeline.present.screen import printable, screen_width, styled, wrap
 from pipeline.present.shorten import model_labels
 from pipeline.present.study import block_name
-from pipeline.present.words import label, plural, some, where_true
+from pipeline.present.words import label, plural, short_label, some, where_true
 from pipeline.stats.significance import LEVEL
 
 _MOST_BLOCKS = 2
@@ -90,7 +90,7 @@ def _block(rows: list[Kept]) -> Table:
         if kept.is_redundant:
             continue
         lost, gained = flips(kept.pairs)
-        name = f"avg of {len(kept.pairs)}" if kept.is_average else label(kept.pairs[0].b)
+        name = f"avg of {len(kept.pairs)}" if kept.is_average else short_label(kept.pairs[0].b)
         cells.append(
             {
                 "benchmark": f"{name} †" if changes_of(kept.pairs) else name,

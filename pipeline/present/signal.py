@@ -1,10 +1,11 @@
 """Which benchmarks are worth watching, in words."""
 
+import math
 from decimal import Decimal
 
 from pipeline.analyse.table import Record, Table, grouped
 from pipeline.present.formats import fixed, short_count
-from pipeline.present.words import label, plural, some
+from pipeline.present.words import plural, short_label, some
 
 _VERDICTS = {
     "good": "worth watching",
@@ -29,22 +30,22 @@ def _rounded(value: float | None, digits: int) -> Decimal | None:
     return None if value is None else Decimal(fixed(value, digits))
 
 
-def _name(row: Record) -> str:
-    return label(row).replace("_perplexity", " ppl")
+def _size(params: int | None) -> str:
+    return short_count(params) if params else "unknown"
 
 
 def for_readers(rows: list[Record]) -> list[Table]:
     """With several sizes, a mean z would say nothing, so each size's stands in a second table."""
-    sizes = sorted({own["size"] for row in rows for own in row["sizes"] or ()})
+    sizes = sorted({own["size"] for row in rows for own in row["sizes"] or ()}, key=lambda size: size or math.inf)
     by_size = [
-        {"z, by size": _name(row)}
-        | {short_count(own["size"]): _rounded(own["above_chance"], 1) for own in row["sizes"]}
+        {"z, by size": short_label(row)}
+        | {_size(own["size"]): _rounded(own["above_chance"], 1) for own in row["sizes"]}
         for row in rows
         if any(own["above_chance"] is not None for own in row["sizes"] or ())
     ]
     cells = [
         {
-            "benchmark": _name(row),
+            "benchmark": short_label(row),
             "size": row["size"] and short_count(row["size"]),
             "z": None if row["sizes"] else _rounded(row["above_chance"], 1),
             "mono": _rounded(row["monotonicity"], 2),
@@ -55,7 +56,7 @@ def for_readers(rows: list[Record]) -> list[Table]:
         }
         for row in rows
     ]
-    tables = [Table.filled(cells), *([Table.of(by_size, ["z, by size", *map(short_count, sizes)])] if by_size else [])]
+    tables = [Table.filled(cells), *([Table.of(by_size, ["z, by size", *map(_size, sizes)])] if by_size else [])]
     table = tables[-1]
     meanings = {
         "z": "z: standard errors above chance, at the last checkpoint.",

@@ -63,7 +63,12 @@ def decimals_of(trait: Trait) -> int:
 
 def seed_counts(board: Board) -> list[int]:
     """The fewest and the most seeds that a row's scores are the mean of; empty where each is one run's."""
-    return board.reading["seeds"] if any(benchmark["n_seed_means"] for benchmark in board.benchmarks) else []
+    counts = [count for own in board.seeds.values() for count in own]
+    return [min(counts), max(counts)] if counts else []
+
+
+def seeds_text(board: Board, row: Record) -> str:
+    return "–".join(map(str, dict.fromkeys(board.seeds.get(row["entry_id"], [1]))))
 
 
 def seed_note(counts: list[int]) -> str:
@@ -100,9 +105,10 @@ def gap_notes(board: Board, what: str) -> list[str]:
     is_tested, is_marked = any(gap.p_value is not None for gap in gaps), any(gap.is_significant for gap in gaps)
     notes = {
         f"{what} {baseline_name(board)}.": True,
-        "* marks a gap that is more than noise, at the 5% level.": is_marked,
+        "* marks a gap that is more than noise, at 5% with Holm's correction in each row.": is_marked,
         "No gap is more than noise, at the 5% level.": is_tested and not is_marked,
         "No gap can be told from noise, as these scores record no error.": gaps and not is_tested,
+        "A single run is tested on its items alone.": is_marked and 1 in seed_counts(board),
         "¶ marks a gap over only the benchmarks that the two rows share.": not all(gap.is_whole for gap in gaps),
     }
     return [" ".join(where_true(notes))]

@@ -26,6 +26,11 @@ def label(score: Mapping[str, Any], name: str | None = None) -> str:
     return f"{name or score['benchmark']}{' ↓' if score['lower_is_better'] else ''}"
 
 
+def short_label(score: Mapping[str, Any]) -> str:
+    """For a terminal's table that has no room for lambada_openai_perplexity."""
+    return label(score).replace("_perplexity", " ppl")
+
+
 def captioned(caption: str | None, notes: Sequence[str]) -> str | None:
     if not caption:
         return None

@@ -1,6 +1,7 @@
 """A table of the owner's own columns, such as bits, memory or speed, in any form that a published table may have."""
 
 import re
+from collections import Counter
 from typing import IO
 
 from pipeline.core import values
@@ -48,21 +49,23 @@ def _read(table: Table, table_no: int, rows: Rows) -> None:
 def _numbers(
     cells: tuple[Cell, ...], decimal_comma: bool | None
 ) -> tuple[dict[Cell, float], dict[Cell, str], str | None]:
-    """A column is of numbers if most of its cells are, and they have one unit or none."""
-    filled, digits, units = [cell for cell in cells if not MISSING.fullmatch(cell.text)], {}, set()
+    """A column is of numbers if most of its cells are. Counts such as 370M and 1.4B stay as they were typed."""
+    filled, digits, units = [cell for cell in cells if not MISSING.fullmatch(cell.text)], {}, {}
     for cell in filled:
         with_unit = _WITH_UNIT.fullmatch(cell.text)
         if found := number_in(with_unit[1] if with_unit else cell.text):
             digits[cell] = found["score"]
-            units.add(with_unit[2] if with_unit else found["percent"])
-    units.discard(None)
-    unsaved = {cell: "a formula saved without its value" for cell in filled if cell.text == UNCOMPUTED}
-    if 2 * len(digits) <= len(filled) or len(units) > 1:
-        return {}, unsaved, None
-    numbers, faults = {}, {}
+            units[cell] = with_unit[2] if with_unit else found["percent"]
+    named = Counter(filter(None, units.values()))
+    faults = {cell: "a formula saved without its value" for cell in filled if cell.text == UNCOMPUTED}
+    if 2 * len(digits) <= len(filled) or any(name.lower() in ("k", "m", "b", "t") for name in named):
+        return {}, faults, None
+    numbers, unit = {}, max(named, key=named.__getitem__, default=None)
     for cell in filled:
         try:
+            if (units.get(cell) or unit or "").lower() != (unit or "").lower():
+                raise ValueError(f"but its column is in {unit}: write them all in one unit")
             numbers[cell] = values.number(digits.get(cell, cell.text), decimal_comma)
         except ValueError as error:
-            faults[cell] = f"{cell.text[:80]}, {error}"
-    return numbers, faults | unsaved, next(iter(units), None)
+            faults.setdefault(cell, f"{cell.text[:80]}, {error}")
+    return numbers, faults, unit

@@ -69,16 +69,19 @@ judged as (
     from figures
 ),
 
--- A benchmark is as good as it is at the largest size. A size with too few checkpoints says nothing of the smaller ones.
+-- A benchmark is as good as it is at the largest size, or for the models of unknown size.
+-- A size with too few checkpoints says nothing of the smaller ones.
 over_sizes as (
     select
-        benchmark, arg_max_null(fault, (fault is distinct from 'too_few', size)) as last_fault,
+        benchmark,
+        if(bool_or(size is null and fault is null), null,
+            arg_max_null(fault, (fault is distinct from 'too_few', coalesce(size, 0)))) as last_fault,
         min(size) filter (fault is null and size > last_failure) as watch_from,
         list({size: size, above_chance: above_chance} order by size) as sizes
     from (
         select *, max(size) filter (fault <> 'too_few') over (partition by benchmark) as last_failure
         from judged
-        where size is not null
+        where not is_overall
     )
     group by benchmark
     having count(*) > 1

@@ -1,5 +1,5 @@
--- Every score of the entries $2 (a), beside every score that the entry $1 (b) has of the same benchmark. $3 and $4 keep
--- a and b to those shots.
+-- Every score of each entry of $2 (a), beside every score of the same benchmark of the entry in that place of $1 (b).
+-- $3 and $4 keep a and b to those shots.
 --
 -- has_same_items: What a gate asks: a part never answers for the whole, even where their items can be paired.
 -- protocol_changes: The settings in which the two differ, so that they don't measure the same thing.
@@ -32,6 +32,7 @@ select
         end
     ])) as version_changes,
     normalize_points(1, b.chance) as slope
-from (from compared_scores where list_contains($2, entry_id) and ($3::int is null or n_shot = $3)) as a
-inner join (from compared_scores where entry_id = $1 and ($4::int is null or n_shot = $4)) as b
-    on a.family = b.family
+from (from compared_scores where $3::int is null or n_shot = $3) as a
+inner join (select distinct unnest($2::varchar[]) as first_id, unnest($1::varchar[]) as second_id) on first_id = a.entry_id
+inner join (from compared_scores where $4::int is null or n_shot = $4) as b
+    on b.entry_id = second_id and a.family = b.family

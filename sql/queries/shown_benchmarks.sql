@@ -5,6 +5,7 @@
 with cells as (
     select
         benchmark, count(*) as n_scores, count(*) filter (if($2, in_raw_avg, counted)) as n_counted,
+        bool_or(counted or in_raw_avg) as is_averaged,
         count(*) filter (not is_complete) as n_partial, min(combination) as combination,
         count(rank) as n_ranked, count(n_seeds) as n_seed_means, count(distinct combination) as n_combinations,
         bool_and(tool <> 'lm_eval') as is_other_tool, any_value(chance) as chance
@@ -15,7 +16,7 @@ with cells as (
     group by benchmark
 ),
 
-uncounted as (select benchmark from cells where n_counted = 0),
+uncounted as (select benchmark from cells where not is_averaged),
 
 subtasks as (
     select benchmark from fct_score where part_of in (select benchmark from cells) and part_of <> benchmark
@@ -28,7 +29,7 @@ subtasks as (
 
 select
     benchmark, name, unit, lower_is_better, cells.chance, floor_set, shown.category, beside, floor_source, n_scores,
-    n_counted = 0 and benchmark in (select benchmark from subtasks) as is_subtask,
+    not is_averaged and benchmark in (select benchmark from subtasks) as is_subtask,
     n_counted, n_ranked, n_partial, n_seed_means, is_other_tool, if(combination is null, null, combine) as combine,
     if(n_seed_means = 0 or (n_seed_means = n_scores and n_combinations = 1), combination, null) as combination
 from dim_board_benchmark as shown

@@ -108,6 +108,8 @@ def draw_plot(plot: Plot, is_log: bool | None, out: Path) -> None:
             alt.Y("y:Q", **y), tooltip=tips, **looks
         )
     )
+    crosses = base.transform_filter("datum.is_fewer").mark_text(text="×", fontSize=20, color=INK, baseline="middle")
+    layers.append(crosses.encode(alt.Y("y:Q", **y)))
     if plot.frontier:
         _place_labels(placed, x_scale, y_scale)
         offsets: dict[str, Any] = {name: alt.expr(f"datum.{name}") for name in ("dx", "dy", "align")}

@@ -17,7 +17,7 @@
 -- seed_count: How many seeds the score is the mean of; null where it is one run's.
 -- seed_stddev: The standard deviation of their scores.
 -- compute: The training FLOPs, estimated as 6 × parameters × tokens.
--- note: How the point differs from its curve, why it is partial, or that a new version starts at it.
+-- note: How the point differs from its curve, why it is partial, that it has fewer seeds, or that a new version starts at it.
 with points as (
     select
         entry_id, if(benchmark = 'avg', 'avg_score', benchmark) as benchmark, n_shot, score, stderr_used as stderr,
@@ -56,8 +56,14 @@ entries as (
 select
     model, checkpoint, step, tokens, benchmark,
     n_shot, score, stderr, normalized, chance, counted, unit, lower_is_better, metric, is_complete, is_alike,
-    is_subtask, averaged, note, stage, lateness, entry_id, source_file,
+    is_subtask, averaged,
+    nullif(concat_ws('; ', note, if(
+        coalesce(n_seeds, 1) < max(n_seeds) over curve and not is_subtask and averaged is null,
+        format('only {} of {} seeds', coalesce(n_seeds, 1), max(n_seeds) over curve), null
+    )), '') as note,
+    stage, lateness, entry_id, source_file,
     n_seeds as seed_count, seed_stddev, 6::double * params * tokens as compute
 from points
 inner join entries using (entry_id)
+window curve as (partition by model, benchmark, n_shot)
 order by model, position, is_subtask, benchmark, n_shot, lateness, averaged
