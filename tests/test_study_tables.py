@@ -380,6 +380,7 @@ def test_recovery_keeps_to_the_baselines_own_variants(tmp_path, baseline, kept, 
     done = run("recovery", runs, "--baseline", baseline, "--format", "json")
     assert {row["model"] for row in json.loads(done.stdout)} == set(kept)
     assert ("another base model" in done.stderr) == bool(left_out)
+    assert ("these are other models" in done.stderr) == ("b/Student-1B" in kept)
     assert {row["model"] for row in answer("recovery", runs, "--baseline", baseline, "--models", "*")} == set(names[1:])
 
 

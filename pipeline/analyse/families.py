@@ -27,7 +27,7 @@ def base_names(marts: Marts) -> dict[str, str]:
 
 
 def of_other_bases(marts: Marts, baseline: Record, entries: list[Record]) -> list[Record]:
-    """An entry whose name tells nothing is kept, and so are all of them if the baseline has no variant at all.
+    """An entry whose name tells nothing is kept.
 
     models.csv decides where it names a baseline. Otherwise an entry is of another base if its name has another size or
     is of another family, or if it is one of a second model and its variants.
@@ -68,8 +68,7 @@ def of_other_bases(marts: Marts, baseline: Record, entries: list[Record]) -> lis
                 return True
         return has_variants and (is_other_stage or not (own < stem or stem < own))
 
-    others = list(filter(is_other, entries))
-    return others if len(others) < len(entries) else []
+    return list(filter(is_other, entries))
 
 
 def _name(weights: str) -> str:

@@ -49,7 +49,8 @@ class Recovery:
     unusable: list[tuple[Record, Pair]]
     unrelated: list[Record]  # the entries that share nothing with the baseline
     lost: list[tuple[Record, Pair, str]]  # each with a file that may be a later run, and gives no score
-    other_bases: Sequence[Record] = ()  # the entries that were left out, as they are plainly no variants of it
+    other_bases: Sequence[Record] = ()  # these are plainly no variants of it, and are left out if it has any
+    has_variants: bool = True
     block: Mapping[str, object] = field(default_factory=dict)  # its values of the factors that it was grouped by
 
     @cached_property
@@ -76,13 +77,11 @@ def recoveries(
         entries = marts.pick(everyone, models, "there is")
         if not group_by:
             [first] = sides
-            others = (
-                []
-                if models
-                else of_other_bases(marts, first, [e for e in entries if e["entry_id"] != first["entry_id"]])
-            )
-            found = recovery(marts, board, first, [e for e in entries if e not in others], benchmarks, shots)
-            return [replace(found, other_bases=others)], []
+            entries = [entry for entry in entries if entry["entry_id"] != first["entry_id"]]
+            others = [] if models else of_other_bases(marts, first, entries)
+            variants = [entry for entry in entries if entry not in others]  # with none, the others must be meant
+            found = recovery(marts, board, first, variants or entries, benchmarks, shots)
+            return [replace(found, other_bases=others, has_variants=bool(variants))], []
         blocks = (traits := Traits(marts)).blocks(everyone, group_by)
         block_of = {row["entry_id"]: n for n, block in enumerate(blocks) for row in block.rows}
         baselines, wanted = baselines_of(traits, everyone, block_of, split_names([str(baseline)])), []

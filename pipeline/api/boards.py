@@ -10,12 +10,13 @@ from pipeline.analyse.choice import Choice
 from pipeline.analyse.exporting import for_export
 from pipeline.analyse.h_score import load_h_score
 from pipeline.analyse.inputs import refuse_input
-from pipeline.analyse.layout import Layout, wide_table
+from pipeline.analyse.layout import Layout
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.opening import board_tables, opened
 from pipeline.analyse.plot import Plot
 from pipeline.analyse.runs import list_runs
 from pipeline.analyse.table import Table
+from pipeline.analyse.wide import wide_table
 from pipeline.api.arguments import (
     FileOptions,
     Metrics,

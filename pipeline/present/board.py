@@ -2,8 +2,9 @@
 
 from pipeline.analyse.board import Board
 from pipeline.analyse.h_score import H_SCORE_COLUMNS, HScore
-from pipeline.analyse.layout import PLAIN, Layout, wide_table
+from pipeline.analyse.layout import PLAIN, Layout
 from pipeline.analyse.table import Record, Table
+from pipeline.analyse.wide import wide_table
 from pipeline.present.notes import board_notes
 
 

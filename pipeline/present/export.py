@@ -12,10 +12,11 @@ import duckdb
 from pipeline.analyse.board import Board
 from pipeline.analyse.choice import Choice
 from pipeline.analyse.h_score import load_h_score
-from pipeline.analyse.layout import Layout, arranged, wide_table
+from pipeline.analyse.layout import Layout, arranged
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.query import whole_table
 from pipeline.analyse.table import Table
+from pipeline.analyse.wide import wide_table
 from pipeline.core.errors import FloorboardError
 from pipeline.core.names import H_SCORE
 from pipeline.core.scratch import private_scratch

@@ -5,8 +5,9 @@ from typing import Any
 
 from pipeline.analyse.board import Board
 from pipeline.analyse.gaps import Gap
-from pipeline.analyse.layout import PLAIN, Layout, columns_named, in_order, trait_columns
+from pipeline.analyse.layout import PLAIN, Layout, columns_named, trait_columns
 from pipeline.analyse.table import Record, Table
+from pipeline.analyse.wide import in_order
 from pipeline.core.grouping import group_by
 from pipeline.core.names import TOOLS, entry_name
 from pipeline.present.board import group_numbers, leads_with_fair_avg, rank_span, remark, shows_fair_avg

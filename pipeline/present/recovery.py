@@ -64,7 +64,10 @@ def left_out(found: Recovery) -> list[str]:
         notes.append(f"No benchmark in common with the baseline: {some(list(map(entry_name, found.unrelated)))}.")
     if found.other_bases:
         names = some(list(dict.fromkeys(entry["display_name"] for entry in found.other_bases)))
-        notes.append(f"Left out, as of another base model: {names}. --models '*' takes them all.")
+        left = f"Left out, as of another base model: {names}. --models '*' takes them all."
+        notes.append(
+            left if found.has_variants else "By their names, these are other models, and not variants of the baseline."
+        )
     return notes
 
 

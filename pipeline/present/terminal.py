@@ -2,23 +2,23 @@
 
 import itertools
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
 
 from pipeline.analyse.board import Board
-from pipeline.analyse.layout import in_order
 from pipeline.analyse.table import Record, Table, grouped
+from pipeline.analyse.wide import in_order
 from pipeline.core.grouping import group_by
-from pipeline.present.board import group_numbers, rank_span, remark
+from pipeline.present.board import group_numbers, remark
 from pipeline.present.columns import Column, averages, ranks, row_marks, scores, trait_column
 from pipeline.present.formats import text_of
 from pipeline.present.grid import grid, width_of
+from pipeline.present.legend import Shown, legend
 from pipeline.present.notes import advice, basis_notes, board_notes, decider_notes
 from pipeline.present.runs import reading
 from pipeline.present.screen import printable, screen_width, styled, wrap
 from pipeline.present.shorten import folded, names, shortened
-from pipeline.present.study import gap_notes, label_columns, own_columns, seed_counts, seed_note, without_labels
-from pipeline.present.words import plural, where_true
+from pipeline.present.study import label_columns, own_columns, without_labels
+from pipeline.present.words import plural
 
 _MOST_UNRANKED = 14  # rows
 _FEW_UNRANKED = 6  # where there are more than that below a ranking
@@ -30,21 +30,6 @@ _LONG_NAME = 40
 _MARK_WIDTH = 12
 _NARROWEST_SCORE = 7
 _ALIKE = ("n_scores", "unit", "lower_is_better")
-
-
-@dataclass
-class _Shown:
-    """What is on the screen, which the legend explains."""
-
-    marks: dict[str, dict[str, str]]  # of every entry
-    columns: list[Column] = field(default_factory=list)
-    rows: list[Record] = field(default_factory=list)
-    cuts: list[str] = field(default_factory=list)  # from the names
-
-    @cached_property
-    def shared_marks(self) -> set[str]:
-        """These are said once, below the rows."""
-        return set.intersection(*map(set, self.marks.values())) if len(self.marks) > 1 else set()
 
 
 def _by_reason(rows: list[Record]) -> list[Record]:
@@ -110,13 +95,13 @@ def _names(rows: list[Record], width: int) -> Column:
     return Column("model", [folded(name, width) for name in names(rows, width)], is_left=True)
 
 
-def _marks(rows: list[Record], shown: _Shown) -> list[Column]:
+def _marks(rows: list[Record], shown: Shown) -> list[Column]:
     marks = [shown.marks[row["entry_id"]] for row in rows]
     cells = [folded(", ".join(word for word in own if word not in shown.shared_marks), _MARK_WIDTH) for own in marks]
     return [Column("mark", cells, is_left=True)] if any(cells) else []
 
 
-def _tables(board: Board, rows: list[Record], digits: int, is_brief: bool, shown: _Shown) -> list[list[Column]]:
+def _tables(board: Board, rows: list[Record], digits: int, is_brief: bool, shown: Shown) -> list[list[Column]]:
     """The standings with the columns that fit beside them, and then more tables for those that don't."""
     n_more = max((_MOST_STUDY_LINES if board.choice.is_study else _MOST_LINES) // (len(rows) + 6) - 1, 0)
     most = (1 + n_more) * (screen_width() - _NAME_WIDTH) // _NARROWEST_SCORE if is_brief else None
@@ -156,7 +141,7 @@ def _tables(board: Board, rows: list[Record], digits: int, is_brief: bool, shown
     return tables
 
 
-def _bracket(board: Board, rows: list[Record], digits: int, is_brief: bool, shown: _Shown) -> list[str]:
+def _bracket(board: Board, rows: list[Record], digits: int, is_brief: bool, shown: Shown) -> list[str]:
     lines = []
     if listed := _listed(board, rows, is_brief):
         first, *others = _tables(board, without_labels(board, listed), digits, is_brief, shown)
@@ -195,33 +180,6 @@ def _what_is_left_out(board: Board, rows: list[Record], listed: list[Record], co
     return [wrap(f"… and {' and '.join(more)}: {hint}.")] if more else []
 
 
-def _legend(board: Board, shown: _Shown) -> list[str]:
-    titles, rows = {column.name for column in shown.columns if not column.benchmark}, shown.rows
-    cells = [cell for column in shown.columns if column.benchmark for cell in column.cells]
-    counts = {row["n_averaged"] for row in rows if row["mean"] is not None}
-    over = f" over {plural(max(counts), 'benchmark')}" if len(counts) == 1 and max(counts) > 1 else ""
-    meanings = {
-        f"avg{over}: 0 is chance, 100 is perfect.": "avg" in titles,
-        f"raw_avg is the plain mean{over if board.is_raw else ''}.": "raw_avg" in titles,
-        "fair avg is as if all rows had the same benchmarks, and ~ is an estimate.": "fair" in titles,
-        "common avg is over the benchmarks that all ranked rows have.": "common" in titles,
-        "A row with no 95% ranks has a score with no error.": "95%" in titles
-        and any(row["place"] and not rank_span(row, "-") for row in rows),
-        "↓: lower is better, so it is in no mean.": any(column.name.endswith("↓") for column in shown.columns),
-        "A score that is itself in brackets is not counted.": any(cell.lstrip("†").startswith("(") for cell in cells),
-        "†: measured otherwise than its header says.": any("†" in cell for cell in cells),
-        **{f"Every name {cut}.": True for cut in shown.cuts},
-    }
-    notes = [seed_note(seeds)] if (seeds := seed_counts(board)) and not board.choice.top else []
-    notes += gap_notes(board, "delta and the numbers in brackets are gaps to")
-    marks = dict.fromkeys(
-        f"Every row is marked {word}: {meaning}." if word in shown.shared_marks else f"{word}: {meaning}."
-        for row in rows
-        for word, meaning in shown.marks[row["entry_id"]].items()
-    )
-    return [wrap(text, hang="") for text in (" ".join([*where_true(meanings), *notes]), *marks) if text]
-
-
 def _folding_note(board: Board) -> str:
     checkpoints = {row["checkpoint"] for row in board.rows if row["status"] != "placeholder"}
     which = f", {checkpoints.pop()}" if len(checkpoints) == 1 and None not in checkpoints else ""
@@ -233,14 +191,14 @@ def board_text(board: Board, digits: int, is_brief: bool) -> str:
         wrap(note, hang="") for note in ([] if board.choice.top else (reading(board), *basis_notes(board))) if note
     ]
     lines += [""] if lines else []
-    shown = _Shown(row_marks(board))
+    shown = Shown(row_marks(board))
     for bracket, rows in board.brackets().items():
         title = board.info["title"] + ("" if bracket == "all" else f": {bracket}")
         lines += [styled(printable(title), "bold cyan"), *_bracket(board, rows, digits, is_brief, shown), ""]
     if not board.rows:
         lines.append(f"The {board.info['board']} board has no rows.")
     lines += [wrap(note, hang="") for note in ([] if board.choice.top else decider_notes(board))]
-    lines += [styled(line, "dim") for line in _legend(board, shown)]
+    lines += [styled(line, "dim") for line in legend(board, shown)]
     told = [note for note in board_notes(board, board.is_fair, says_seeds=False) if note not in basis_notes(board)]
     notes = [_folding_note(board)] if board.n_folded else []
     lines += [wrap(note, hang="") for note in (*notes, *told, *advice(board))]

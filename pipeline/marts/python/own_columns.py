@@ -77,7 +77,8 @@ class _Join:
                     self.found[cell.heading, entry_id].append((cell, line[seed].text if seed else None))
             for cell in own:
                 if cell.fault:
-                    self._report(cell, "bad_value", f"{cell.heading} is {cell.fault}. It is left blank.")
+                    message = f"line {cell.line}: {cell.heading} is {cell.fault}. It is left blank."
+                    self.problems.append(Problem(cell.source_file, "warning", "bad_value", message))
 
     def _name_column(self, lines: list[Line], factors: list[str]) -> str | None:
         """The one that is called so, or else, if no column is a factor, the one that names the most rows."""
@@ -101,11 +102,11 @@ class _Join:
         models = sorted({self.entries[entry_id]["display_name"] for entry_id in rows})
         if not rows:
             hint = did_you_mean(said, map(entry_name, self.entries.values())) if len(self.problems) < 10 else ""
-            self._report(keys[0], "unmatched_line", f"{said} matches no row, so it is not used.{hint}")
+            self._unmatched(keys[0], f"{said} matches no row, so it is not used.{hint}")
         elif len(models) > 1:
             outcome = "so each takes it" if name is None else "so it is not used. Give one row's whole name"
             message = f"{said} matches {len(models)} rows, such as {' and '.join(models[:2])}, {outcome}."
-            self._report(keys[0], "unmatched_line", message)
+            self._unmatched(keys[0], message)
         return sorted(rows) if name is None or len(models) == 1 else []
 
     def values(self) -> list[OwnValue]:
@@ -124,7 +125,7 @@ class _Join:
                 len({value for _, value in given}) > 1
             ):
                 message = f"{heading} of {entry_name(self.entries[entry_id])} differs from line {cells[0].line}'s"
-                self._report(cells[-1], "unmatched_line", f"{message}, so it is left blank. Keep one of them.")
+                self._unmatched(cells[-1], f"{message}, so it is left blank. Keep one of them.")
                 continue
             numbers = [cell.number for cell in cells if cell.number is not None]
             text, number = (None, statistics.fmean(numbers)) if numbers else (cells[0].text, None)
@@ -132,8 +133,8 @@ class _Join:
             values.append(OwnValue(entry_id, heading, text, number, unit, positions[heading], source_file))
         return values
 
-    def _report(self, cell: OwnCell, code: str, message: str) -> None:
-        self.problems.append(Problem(cell.source_file, "warning", code, f"line {cell.line}: {message}"))
+    def _unmatched(self, cell: OwnCell, message: str) -> None:
+        self.problems.append(Problem(cell.source_file, "warning", "unmatched_line", f"line {cell.line}: {message}"))
 
 
 def _names(entry: dict[str, Any]) -> tuple[list[str], ...]:
