@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Sequence
 
 from pipeline.analyse.table import Record
 from pipeline.core.names import entry_name
@@ -10,6 +11,7 @@ from pipeline.present.screen import column_width, printable
 _BARE = {"checkpoint": None}
 _WORD = re.compile(r"[^-_/ +]*[-_/ +]+|[^-_/ +]+")  # with the separators that end it
 _ENDING = re.compile(r"[-_/ +]+[^-_/ +]*|[^-_/ +]+")  # or with those that start it
+_BREAKS = (re.compile(r"[^ /]*[ /]+|[^ /]+"), _WORD, re.compile("."))  # the best places first
 _WORTH_CUTTING = 4  # characters
 
 
@@ -47,10 +49,15 @@ def model_labels(rows: list[Record], most: int) -> dict[str, str]:
 
 
 def folded(text: str, width: int) -> str:
-    """On as many lines as it needs, broken between its words where that can be."""
+    """On as many lines as it needs."""
     lines = [""]
-    for word in _WORD.findall(text) if column_width([text]) > width else [text]:
-        for piece in [word] if column_width([word]) <= width - 2 else word:
-            lines += ["  "] if lines[-1].strip() and column_width([lines[-1] + piece]) > width else []
-            lines[-1] += piece
+    for piece in _pieces(text, width - 2, _BREAKS) if column_width([text]) > width else [text]:
+        lines += ["  "] if lines[-1].strip() and column_width([lines[-1] + piece]) > width else []
+        lines[-1] += piece
     return "\n".join(lines)
+
+
+def _pieces(text: str, width: int, breaks: Sequence[re.Pattern[str]]) -> list[str]:
+    if column_width([text]) <= width or not breaks:
+        return [text]
+    return [piece for part in breaks[0].findall(text) for piece in _pieces(part, width, breaks[1:])]

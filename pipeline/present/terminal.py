@@ -27,7 +27,6 @@ _MOST_LINES = 33  # of tables, where the columns don't all fit in one
 _MOST_STUDY_LINES = 96  # the same, where the user has asked for more than a ranking
 _NAME_WIDTH = 24  # names are folded to this before scores are left out
 _LONG_NAME = 40
-_MARK_WIDTH = 12
 _NARROWEST_SCORE = 7
 _ALIKE = ("n_scores", "unit", "lower_is_better")
 
@@ -97,7 +96,7 @@ def _names(rows: list[Record], width: int) -> Column:
 
 def _marks(rows: list[Record], shown: Shown) -> list[Column]:
     marks = [shown.marks[row["entry_id"]] for row in rows]
-    cells = [folded(", ".join(word for word in own if word not in shown.shared_marks), _MARK_WIDTH) for own in marks]
+    cells = ["\n".join(word for word in own if word not in shown.shared_marks) for own in marks]
     return [Column("mark", cells, is_left=True)] if any(cells) else []
 
 
