@@ -17,7 +17,7 @@ from pipeline.present.charts.looks import COLOURS, DASHES, INK, LINE, MUTED, SHA
 from pipeline.present.plot import axis_title, key_sentences, points
 from pipeline.present.screen import printable
 
-_WIDTH, _HEIGHT = 420, 270
+_WIDTH, _HEIGHT = 320, 220  # so that its text can still be read in one column of a paper
 _MOST_POINTS = 5000
 _MOST_LABELS = 30  # beyond these, only the frontier has them
 _MOST_TICKS = 10
@@ -45,12 +45,15 @@ class _Scale:
     def encoding(self, title: str, ticks: list[float] | None = None) -> dict[str, Any]:
         ticks = ticks or (log_ticks(self.domain[0], self.domain[1], 7) if self.is_log else None)
         largest = max(map(abs, self.domain))
-        placed: dict[str, Any] = {"values": ticks} if ticks else {"tickCount": 6}
+        placed: dict[str, Any] = {"values": ticks} if ticks else {"tickCount": 5}
         placed |= (
             {"labelExpr": SHORT_COUNT} if 1e4 <= largest < 1e15 else {"format": "~e" if largest < 0.01 else ".6~g"}
         )
         scale = alt.Scale(type="log" if self.is_log else "linear", domain=self.domain, nice=False, zero=False)
-        return {"scale": scale, "axis": alt.Axis(title=title, labelFlush=False, titlePadding=8, **placed)}
+        return {
+            "scale": scale,
+            "axis": alt.Axis(title=textwrap.wrap(title, self.length // 5), labelFlush=False, titlePadding=8, **placed),
+        }
 
 
 def draw_plot(plot: Plot, is_log: bool | None, out: Path) -> None:
@@ -111,11 +114,11 @@ def draw_plot(plot: Plot, is_log: bool | None, out: Path) -> None:
     crosses = base.transform_filter("datum.is_fewer").mark_text(text="×", fontSize=20, color=INK, baseline="middle")
     layers.append(crosses.encode(alt.Y("y:Q", **y)))
     if plot.frontier:
-        _place_labels(placed, x_scale, y_scale)
+        _place_labels(placed, x_scale, y_scale, prefers_right=plot.x.is_higher_better)  # outside the frontier
         offsets: dict[str, Any] = {name: alt.expr(f"datum.{name}") for name in ("dx", "dy", "align")}
         text = base.transform_filter("datum.align").mark_text(fontSize=10, color=INK, baseline="middle", **offsets)
         layers.append(text.encode(alt.Y("y:Q", **y), text="label:N"))
-    key = textwrap.wrap(" ".join(key_sentences(plot)), 92)
+    key = textwrap.wrap(" ".join(key_sentences(plot)), 76)
     title = alt.Title(key, orient="bottom", anchor="start", fontSize=10, fontWeight="normal", color=MUTED, offset=10)
     spec = alt.layer(*layers).properties(width=_WIDTH, height=_HEIGHT, title=title).to_dict(validate=False)
     render.save(spec | {"datasets": datasets, "config": render.config(INK, MUTED, LINE, 11)}, out, "Plot")
@@ -174,7 +177,7 @@ def _dodge(plot: Plot, rows: list[Record]) -> dict[str, Any]:
     return {"xOffset": alt.value(alt.expr("datum.shift"))}
 
 
-def _place_labels(rows: list[Record], x: _Scale, y: _Scale) -> None:
+def _place_labels(rows: list[Record], x: _Scale, y: _Scale, prefers_right: bool) -> None:
     """Each goes on the side of its point where it covers least. One that would cover another label is left out."""
     centres = [(x.pixel(row["x"]), _HEIGHT - y.pixel(row["y"])) for row in rows]
     dots = [(px - 4, py - 4, px + 4, py + 4) for px, py in centres]
@@ -187,8 +190,9 @@ def _place_labels(rows: list[Record], x: _Scale, y: _Scale) -> None:
     for row, (px, py) in sorted(wanted, key=lambda it: not it[0]["on_frontier"]):
         width = _LETTER * len(row["label"])
         tries: list[tuple[tuple[int, ...], Box, Record]] = []
-        for dy in (-7, 8, 0, -14, 15, -22, 23):
-            for align, dx, left in (("left", 6, px + 6), ("right", -6, px - 6 - width)):
+        sides = [("left", 6, px + 6), ("right", -6, px - 6 - width)]
+        for dy in (-7, 8, 0, -14, 15):
+            for align, dx, left in sides if prefers_right else sides[::-1]:
                 box = (left, py + dy - _LINE_HEIGHT / 2, left + width, py + dy + _LINE_HEIGHT / 2)
                 is_outside = box[0] < 0 or box[2] > _WIDTH + 20
                 cost = (_n_covered(box, labels), _n_covered(box, dots), is_outside, _n_covered(box, bars), len(tries))
