@@ -243,7 +243,8 @@ create macro first_few(texts) as
     array_to_string([text[:80] for text in texts[:3]], ', ')
     || if(len(texts) > 3, format(', {} more', len(texts) - 3), '');
 
--- The standard deviation over seeds of weighted sums of scores. `terms` has a key, a weight and its seed_scores.
+-- The standard deviation over seeds of each key's mean of its parts' means.
+-- `terms` has a key, a part, the slope from raw points to the mean's, and seed_scores.
 -- A seed that is lucky on one benchmark tends to be so on the others, so each seed's deviations are summed first.
 create macro seed_spread(terms) as table
     select key, max(n) as n_seeds, sqrt(max(n) * exact_sum(error ** 2)) as stddev
@@ -251,8 +252,10 @@ create macro seed_spread(terms) as table
         select key, max(n) as n, exact_sum(weight * (own.score - mean) / sqrt(n * (n - 1))) as error
         from (
             select
-                key, weight, len(seed_scores) as n, unnest(seed_scores) as own,
-                list_avg([it.score for it in seed_scores]) as mean
+                key, len(seed_scores) as n, unnest(seed_scores) as own,
+                list_avg([it.score for it in seed_scores]) as mean,
+                slope / count(*) over (partition by key, part)
+                    / count(distinct coalesce(part, '')) over (partition by key) as weight
             from query_table(terms)
         )
         group by key, own.seed

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from pipeline.analyse.choice import Choice, benchmarks_named
-from pipeline.analyse.gaps import Gaps
+from pipeline.analyse.gaps import Gap, Gaps, baselines_of, measure_gaps
 from pipeline.analyse.marts import Marts
+from pipeline.analyse.pairs import Pairs
 from pipeline.analyse.table import Record, grouped
-from pipeline.analyse.traits import Traits
+from pipeline.analyse.traits import Traits, block_numbers, blocks_of
 from pipeline.core.errors import NotComparableError, NotFoundError
 from pipeline.marts.wide import wide_columns, wide_select
 
@@ -36,8 +37,9 @@ class Board:
         self._kept = {row["entry_id"] for row in self.rows}
         is_narrowed = choice.models or choice.where
         self._others = sorted(set(marts.values("select entry_id from dim_entry")) - self._kept) if is_narrowed else []
-        self.blocks = self.traits.blocks(self.rows, choice.group_by)
-        self.block_of = {row["entry_id"]: n for n, block in enumerate(self.blocks) for row in block.rows}
+        self.grouping = list(map(self.traits.named, choice.group_by))
+        self.blocks = blocks_of(self.rows, self.grouping)
+        self.block_of = block_numbers(self.blocks)
         if choice.where or choice.group_by or self.is_raw:
             blocks = [[row["entry_id"] for row in block.rows] for block in self.blocks] if choice.group_by else ()
             self._rank_again(blocks=blocks, by_raw=self.is_raw)
@@ -86,10 +88,8 @@ class Board:
         return self.marts.ask("board_rows", self.name, bracket, self.choice.top, self.order)
 
     def _show(self, rows: list[Record]) -> None:
-        """DuckDB takes one string much faster than a list."""
         ids = [row["entry_id"] for row in rows]
-        select = "select unnest(string_split(?, ',')) as entry_id, unnest(string_split(?, ',')) as block"
-        self.marts.put("shown", select, ",".join(ids), ",".join(str(self.block_of[own]) for own in ids))
+        self.marts.put_ids("shown", entry_id=ids, block=map(self.block_of.get, ids))
 
     def _read_again(self) -> None:
         self.rows = [row for row in self._rows() if row["entry_id"] in self._kept]
@@ -237,11 +237,35 @@ class Board:
         return self.marts.ask("deciding_benchmarks", self.name, self.is_raw, self.is_fair)
 
     @cached_property
+    def baselines(self) -> dict[str, Record]:
+        """By entry_id. They may be at checkpoints that the rows leave out."""
+        if not self.choice.baseline:
+            return {}
+        found = baselines_of(self.traits, self._picked, self.block_of, self.choice.baseline)
+        return {row["entry_id"]: found[row["entry_id"]] for row in self.rows if row["entry_id"] in found}
+
+    def is_baseline(self, row: Record) -> bool:
+        return row["entry_id"] in self.baselines and self.baselines[row["entry_id"]]["entry_id"] == row["entry_id"]
+
+    @cached_property
     def gaps(self) -> Gaps:
-        gaps = Gaps(self.traits, self._picked, self.rows, self.block_of, self.choice.baseline)
-        tested = {benchmark["benchmark"] for benchmark in self.benchmarks if not benchmark["is_subtask"]}
-        gaps.measure(self._built, self.name, self.is_raw, self.choice.scores != "raw", tested)
-        return gaps
+        if not self.baselines:
+            return {}
+        ids = [row["entry_id"] for row in self.baselines.values()]
+        self.marts.put_ids("baselines", entry_id=self.baselines, baseline_id=ids)
+        self.marts.add_macros()
+        found = self.marts.ask("baseline_gaps", self.name, self.is_raw, self.choice.scores != "raw")
+        pairs = Pairs(self._built, self.name, [*self.baselines.values(), *self.rows], self.rows[0])
+        return measure_gaps(found, pairs, {own["benchmark"] for own in self.benchmarks if not own["is_subtask"]})
+
+    def shown_gap(self, row: Record, benchmark: str | None) -> Gap | None:
+        """Readers aren't shown a baseline's gap to itself."""
+        return None if self.is_baseline(row) else self.gaps.get((row["entry_id"], benchmark))
+
+    def block_starts(self, rows: list[Record]) -> set[int]:
+        """The places of the rows that start another block."""
+        blocks = [self.block_of[row["entry_id"]] for row in rows]
+        return {place for place in range(1, len(rows)) if blocks[place] != blocks[place - 1]}
 
     def brackets(self) -> dict[str, list[Record]]:
         return grouped(self.rows, "bracket")

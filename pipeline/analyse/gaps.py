@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from pipeline.analyse.marts import Marts
 from pipeline.analyse.pairs import Pairs
 from pipeline.analyse.table import Record, grouped
 from pipeline.analyse.traits import Traits, level_text
@@ -26,12 +25,15 @@ class Gap(NamedTuple):
         return self.p_value is not None and self.p_value < LEVEL
 
 
+Gaps = dict[tuple[str, str | None], Gap]  # by entry_id and benchmark, or None for the average
+
+
 def baselines_of(
     traits: Traits, rows: list[Record], block_of: dict[str, int], names: Sequence[str]
 ) -> dict[str, Record]:
     """By entry_id. Of a baseline's checkpoints, a row takes the one that it is at, or else the latest."""
     named = [_named(traits, rows, name) for name in names]
-    lateness = {row["entry_id"]: row["lateness"] for row in traits.marts.records("from dim_entry")} if names else {}
+    lateness = {row["entry_id"]: row["lateness"] for row in traits.marts.records("from dim_entry")}
     found: dict[str, Record] = {}
     for block, own in group_by(rows, lambda row: block_of[row["entry_id"]]).items():
         for name, candidates in zip(names, named, strict=True):
@@ -68,44 +70,28 @@ def _require_one(traits: Traits, name: str, rows: list[Record]) -> None:
         )
 
 
-class Gaps:
-    def __init__(
-        self, traits: Traits, among: list[Record], rows: list[Record], block_of: dict[str, int], names: Sequence[str]
-    ) -> None:
-        """The baselines are from `among`, which has the checkpoints that the rows may leave out."""
-        found, self.marts = baselines_of(traits, among, block_of, names), traits.marts
-        self.baselines = {row["entry_id"]: found[row["entry_id"]] for row in rows if row["entry_id"] in found}
-        self.rows = rows
-        self.cells: dict[tuple[str, str | None], Gap] = {}  # by entry_id and benchmark, or None for the average
+def measure_gaps(found: list[Record], pairs: Pairs, tested: Collection[str]) -> Gaps:
+    """From the rows of baseline_gaps.sql. The tests are those of `compare`, on the very scores that the board shows."""
+    others = [gap for gap in found if gap["entry_id"] != gap["baseline_id"] and gap["benchmark"]]
+    differences = {(pair.a["score_id"], pair.b["score_id"]): pair.difference for pair in pairs.exactly(others)}
+    gaps: Gaps = {}
+    for own in grouped(found, "entry_id").values():
+        tests = {gap["benchmark"]: differences.get((gap["score_id"], gap["baseline_score_id"])) for gap in own}
+        gaps |= _of_row(own, tests, tested)
+    return gaps
 
-    def is_baseline(self, row: Record) -> bool:
-        return row["entry_id"] in self.baselines and self.baselines[row["entry_id"]]["entry_id"] == row["entry_id"]
 
-    def measure(self, built: Marts, board: str, is_raw: bool, is_normalized: bool, tested: Collection[str]) -> None:
-        """The tests are those of `compare`, on the very scores that the board shows."""
-        if not self.baselines:
-            return
-        select = "select unnest(string_split(?, ',')) as entry_id, unnest(string_split(?, ',')) as baseline_id"
-        ids = ",".join(self.baselines), ",".join(row["entry_id"] for row in self.baselines.values())
-        self.marts.put("baselines", select, *ids)
-        self.marts.add_macros()
-        found = self.marts.ask("baseline_gaps", board, is_raw, is_normalized)
-        others = [gap for gap in found if gap["entry_id"] != gap["baseline_id"] and gap["benchmark"]]
-        pairs = Pairs(built, board, [*self.baselines.values(), *self.rows], self.rows[0]).exactly(others)
-        differences = {(pair.a["score_id"], pair.b["score_id"]): pair.difference for pair in pairs}
-        for own in grouped(found, "entry_id").values():
-            tests = {gap["benchmark"]: differences.get((gap["score_id"], gap["baseline_score_id"])) for gap in own}
-            self._add_row(own, tests, tested)
-
-    def _add_row(self, gaps: list[Record], tests: dict[str | None, Difference | None], tested: Collection[str]) -> None:
-        raw = {name: p for name, test in tests.items() if test and name in tested and (p := test.p_value()) is not None}
-        p_values: dict[str | None, float | None] = dict(zip(raw, holm(list(raw.values())), strict=True))
-        weights = {gap["benchmark"]: gap["weight"] for gap in gaps if gap["weight"]}
-        if weights and len(terms := [test for name in weights if (test := tests[name])]) == len(weights):
-            tests[None] = mean = mean_of(terms, list(weights.values()))
-            p_values[None] = (terms[0] if len(terms) == 1 else mean).p_value()
-        for gap in (gap for gap in gaps if gap["gap"] is not None):
-            test = tests.get(gap["benchmark"])
-            stderr = gap["slope"] * test.whole_stderr if test and test.whole_stderr else None
-            own = Gap(gap["gap"], p_values.get(gap["benchmark"]), stderr, gap["is_whole"])
-            self.cells[gap["entry_id"], gap["benchmark"]] = own
+def _of_row(gaps: list[Record], tests: dict[str | None, Difference | None], tested: Collection[str]) -> Gaps:
+    raw = {name: p for name, test in tests.items() if test and name in tested and (p := test.p_value()) is not None}
+    p_values: dict[str | None, float | None] = dict(zip(raw, holm(list(raw.values())), strict=True))
+    weights = {gap["benchmark"]: gap["weight"] for gap in gaps if gap["weight"]}
+    if weights and len(terms := [test for name in weights if (test := tests[name])]) == len(weights):
+        tests[None] = mean = mean_of(terms, list(weights.values()))
+        p_values[None] = (terms[0] if len(terms) == 1 else mean).p_value()
+    measured: Gaps = {}
+    for gap in (gap for gap in gaps if gap["gap"] is not None):
+        test = tests.get(gap["benchmark"])
+        stderr = gap["slope"] * test.whole_stderr if test and test.whole_stderr else None
+        own = Gap(gap["gap"], p_values.get(gap["benchmark"]), stderr, gap["is_whole"])
+        measured[gap["entry_id"], gap["benchmark"]] = own
+    return measured

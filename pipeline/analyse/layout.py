@@ -64,10 +64,9 @@ def trait_columns(board: Board, asked: Sequence[str] = ()) -> dict[str, Trait]:
     """
     taken = {name.lower() + end for name in (*board.wide_columns, "delta") for end in _ENDINGS}
     taken |= {"baseline", "notes", "ranks", "listed_at", "n_raw_benchmarks"}
-    grouping = [board.traits.named(name) for name in board.choice.group_by]
     others = (board.traits.find(name) for name in asked if name.lower() not in taken)
     columns: dict[str, Trait] = {}
-    for trait in (*grouping, *board.traits.factors, *board.traits.own, *filter(None, others)):
+    for trait in (*board.grouping, *board.traits.factors, *board.traits.own, *filter(None, others)):
         if trait not in columns.values() and any(trait.of(row) is not None for row in board.rows):
             name = trait.name
             while name.lower() in taken and not trait.is_of_entry:

@@ -1,6 +1,6 @@
 """Finished marts, open for reading."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -109,6 +109,11 @@ class Marts:
     def put(self, table: str, select: str, *parameters: object) -> None:
         """Makes a temporary table, which hides any other of that name."""
         self.connection.execute(f"create or replace temp table {table} as {select}", parameters)
+
+    def put_ids(self, table: str, **columns: Iterable[object]) -> None:
+        """The same, from ids or numbers, as texts. DuckDB takes one string much faster than a list."""
+        select = ", ".join(f"unnest(string_split(?, ',')) as {name}" for name in columns)
+        self.put(table, f"select {select}", *(",".join(map(str, own)) for own in columns.values()))
 
     def put_columns(self, table: str, columns: dict[str, list[Any]]) -> None:
         """The same, from Python's values. A column that has none is taken to be of numbers."""

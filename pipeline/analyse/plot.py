@@ -60,11 +60,11 @@ class Plot:
         drawn = {row["entry_id"] for row in self.rows}
         others = [row for row in entries if row["entry_id"] not in drawn]
         # A sweep's baseline often has no place along it.
-        self.levels = [row for row in others if row["entry_id"] in self.y.values and board.gaps.is_baseline(row)]
+        self.levels = [row for row in others if row["entry_id"] in self.y.values and board.is_baseline(row)]
         self.left_out = [row for row in others if row not in self.levels]
-        grouping, sweep = list(map(board.traits.named, choice.group_by)), self._sweep(kind == "lines")
+        sweep = self._sweep(kind == "lines")
         self.is_lines = self.x.is_numeric and kind != "points" and (sweep is not None or kind == "lines")
-        self.series = sweep if sweep is not None and kind != "points" else grouping
+        self.series = sweep if sweep is not None and kind != "points" else board.grouping
         self.frontier = self._frontier() if self.x.is_numeric and not self.is_lines else set()
 
     def _axis(self, text: str) -> Axis:
@@ -88,18 +88,19 @@ class Plot:
         board = self.board
         benchmarks = {own["benchmark"]: own for own in board.benchmarks}
         gaps = ["delta", *(f"{key}_delta" for key in benchmarks)] if board.choice.baseline else []
-        [key] = columns_named([name], [*trait_columns(board), "params", *_AVERAGES, *benchmarks, *gaps], board)
+        traits = trait_columns(board)
+        [key] = columns_named([name], [*traits, "params", *_AVERAGES, *benchmarks, *gaps], board)
         if key in _AVERAGES:
             rows = [row for row in board.rows if row["status"] == "ranked"]
             values, stderrs, stddevs = ({row["entry_id"]: row.get(key + end) for row in rows} for end in _ENDINGS)
             return Axis(key, values, stderrs, stddevs)
-        if key in trait_columns(board):
-            return self._of_trait(trait_columns(board)[key])
+        if key in traits:
+            return self._of_trait(traits[key])
         benchmark = benchmarks.get(key) or benchmarks.get(key.removesuffix("_delta"))
         axis = Axis(key, {}, is_higher_better=not (benchmark and benchmark["lower_is_better"]), benchmark=benchmark)
         if key not in benchmarks:
             of = benchmark and benchmark["benchmark"]
-            for entry_id, gap in ((key[0], gap) for key, gap in board.gaps.cells.items() if key[1] == of):
+            for entry_id, gap in ((key[0], gap) for key, gap in board.gaps.items() if key[1] == of):
                 axis.values[entry_id], axis.stderrs[entry_id] = gap.points, gap.stderr
             return replace(axis, is_gap=True)
         wanted = f"entry_id, benchmark, is_complete or {board.counted} as is_usable, {board.error} as stderr"
@@ -111,8 +112,7 @@ class Plot:
 
     def _sweep(self, is_wanted: bool) -> list[Trait] | None:
         """What tells a sweep's lines apart, so that each has one row at each x. None if x was not swept."""
-        traits, swept = self.board.traits, self.x.trait
-        grouping = list(map(traits.named, self.board.choice.group_by))
+        traits, grouping, swept = self.board.traits, self.board.grouping, self.x.trait
         xs = [self.x.values[row["entry_id"]] for row in self.rows]
         is_factor = swept and not swept.is_own and swept.name != "params"
         is_repeated = grouping and swept and (2 * len(set(xs)) <= len(xs) or swept.name == "params")

@@ -14,7 +14,7 @@ from pipeline.analyse.marts import Marts
 from pipeline.analyse.pairs import Pair, averaged, weights
 from pipeline.analyse.sides import with_sides
 from pipeline.analyse.table import Record
-from pipeline.analyse.traits import Block, Traits
+from pipeline.analyse.traits import Block, Traits, block_numbers, blocks_of
 from pipeline.core.errors import NotComparableError
 from pipeline.core.names import entry_name, split_names
 from pipeline.core.progress import SILENT, Progress
@@ -79,14 +79,15 @@ def recoveries(
             [first] = sides
             entries = [entry for entry in entries if entry["entry_id"] != first["entry_id"]]
             others = [] if models else of_other_bases(marts, first, entries)
-            variants = [entry for entry in entries if entry not in others]  # with none, the others must be meant
+            left_out = {entry["entry_id"] for entry in others}
+            variants = [own for own in entries if own["entry_id"] not in left_out]  # with none, the others are meant
             found = recovery(marts, board, first, variants or entries, benchmarks, shots)
             return [replace(found, other_bases=others, has_variants=bool(variants))], []
-        blocks = (traits := Traits(marts)).blocks(everyone, group_by)
-        block_of = {row["entry_id"]: n for n, block in enumerate(blocks) for row in block.rows}
-        baselines, wanted = baselines_of(traits, everyone, block_of, split_names([str(baseline)])), []
+        traits, chosen = Traits(marts), {entry["entry_id"] for entry in entries}
+        blocks = blocks_of(everyone, list(map(traits.named, group_by)))
+        baselines, wanted = baselines_of(traits, everyone, block_numbers(blocks), split_names([str(baseline)])), []
         for block in blocks:
-            own = [row for row in block.rows if row in entries]
+            own = [row for row in block.rows if row["entry_id"] in chosen]
             firsts = [baselines[row["entry_id"]] for row in block.rows if row["entry_id"] in baselines]
             first = max(firsts, key=lambda row: row["lateness"], default={})
             wanted += [(block, first, [row for row in own if row["model"] != first.get("model")])] if own else []

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -132,32 +132,26 @@ class Traits:
             trait, wanted = self.named(found[1]), [own.strip(" '\"") for own in (found[3], *found[3].split(","))]
             levels = trait.levels(rows)
             if found[2] in _ORDERS:
-                numbers = as_numbers(list(map(level_text, levels)))
-                if numbers is None or isinstance(
-                    bound := identity(wanted[0].lower().removesuffix((trait.unit or "").lower())), str
-                ):
-                    cause = (
-                        f"{trait.name} is not a number in every row" if numbers is None else f"{wanted[0]} is no number"
-                    )
-                    raise FloorboardError(f"{text[:80]} can't be judged, as {cause}. Name the values with =.")
-                kept = {level for level, own in zip(levels, numbers, strict=True) if _ORDERS[found[2]](own, bound)}
+                kept = _within(text, trait, levels, _ORDERS[found[2]], wanted[0])
             else:
-                kept = {
-                    level for level in (*levels, None) if any(_is(level, own) for own in wanted) == (found[2] != "!=")
-                }
+                is_wanted = found[2] != "!="
+                kept = {level for level in (*levels, None) if any(_is(level, own) for own in wanted) == is_wanted}
             if not (rows := [row for row in rows if trait.of(row) in kept]):
                 known = f"The values of {trait.name} are {', '.join(map(level_text, levels[:20]))}."
                 raise NotFoundError(f"no row has {text}. {known if levels else 'Is the row on another --board?'}")
         return rows
 
-    def blocks(self, rows: list[Record], names: Sequence[str]) -> list[Block]:
-        """In their natural order, with the rows that lack a value last."""
-        traits = list(map(self.named, names))
-        found = group_by(
-            rows, lambda row: tuple(None if (own := it.of(row)) is None else identity(own) for it in traits)
-        )
-        blocks = [Block({trait.name: trait.of(own[0]) for trait in traits}, own) for own in found.values()]
-        return sorted(blocks, key=lambda it: [(own is None, natural(own or 0), str(own)) for own in it.levels.values()])
+
+def blocks_of(rows: list[Record], traits: Sequence[Trait]) -> list[Block]:
+    """In their natural order, with the rows that lack a value last."""
+    found = group_by(rows, lambda row: tuple(None if (own := it.of(row)) is None else identity(own) for it in traits))
+    blocks = [Block({trait.name: trait.of(own[0]) for trait in traits}, own) for own in found.values()]
+    return sorted(blocks, key=lambda it: [(own is None, natural(own or 0), str(own)) for own in it.levels.values()])
+
+
+def block_numbers(blocks: list[Block]) -> dict[str, int]:
+    """By entry_id."""
+    return {row["entry_id"]: number for number, block in enumerate(blocks) for row in block.rows}
 
 
 def _values(cells: list[Record]) -> dict[str, Any]:
@@ -167,6 +161,17 @@ def _values(cells: list[Record]) -> dict[str, Any]:
 
 def level_text(level: Any) -> str:
     return "none" if level is None else f"{level:.12g}" if isinstance(level, float) else str(level)
+
+
+def _within(
+    condition: str, trait: Trait, levels: list[Any], holds: Callable[[float, float], bool], limit: str
+) -> set[Any]:
+    numbers = as_numbers(list(map(level_text, levels)))
+    bound = identity(limit.lower().removesuffix((trait.unit or "").lower()))
+    if numbers is None or isinstance(bound, str):
+        cause = f"{trait.name} is not a number in every row" if numbers is None else f"{limit} is no number"
+        raise FloorboardError(f"{condition[:80]} can't be judged, as {cause}. Name the values with =.")
+    return {level for level, own in zip(levels, numbers, strict=True) if holds(own, bound)}
 
 
 def _is(level: Any, wanted: str) -> bool:

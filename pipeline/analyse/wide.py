@@ -18,7 +18,7 @@ _NAMES = ("model", "display_name", "checkpoint")
 
 def _added(board: Board, asked: Sequence[str]) -> dict[str, list[Any]]:
     """What a board's CSV has after the columns of its wide view, each with a value for each row."""
-    rows, gaps = board.rows, board.gaps
+    rows = board.rows
     added = {name: list(map(trait.of, rows)) for name, trait in trait_columns(board, asked).items()}
     added = {name: values for name, values in added.items() if name not in board.wide_columns}
     keys = [benchmark["benchmark"] for benchmark in board.benchmarks]
@@ -31,9 +31,9 @@ def _added(board: Board, asked: Sequence[str]) -> dict[str, list[Any]]:
         for key in seeded:
             added[f"{scores[key]}_stddev"] = [cells.get((row["entry_id"], key), {}).get("stddev") for row in rows]
     if board.choice.baseline:
-        added["baseline"] = [gaps.baselines.get(row["entry_id"], {}).get("model") for row in rows]
+        added["baseline"] = [board.baselines.get(row["entry_id"], {}).get("model") for row in rows]
         for measured, name in {None: "delta", **{key: f"{scores[key]}_delta" for key in keys}}.items():
-            own = [gaps.cells.get((row["entry_id"], measured)) for row in rows]
+            own = [board.gaps.get((row["entry_id"], measured)) for row in rows]
             added[name] = [gap and gap.points for gap in own]
             added[f"{name}_significant"] = [
                 gap.is_significant if gap and gap.p_value is not None else None for gap in own
@@ -60,7 +60,7 @@ def in_order(board: Board, rows: list[Record]) -> list[Record]:
     asked = [name for name, _ in keys]
     wide, traits = _wide(board, asked), trait_columns(board, asked)
     falling = {*_HIGHEST_FIRST, *(b["benchmark"] for b in board.benchmarks if not b["lower_is_better"])}
-    grouping = {trait.name for trait in map(board.traits.named, board.choice.group_by)}
+    grouping = {trait.name for trait in board.grouping}
     of_blocks: list[tuple[str, dict[str, Any], bool]] = []
     of_rows: list[tuple[str, dict[str, Any], bool]] = []
     for name, way in keys:
@@ -75,7 +75,7 @@ def in_order(board: Board, rows: list[Record]) -> list[Record]:
         rows = _sorted(rows, values.get, is_falling)
     first = of_rows[0][0] if of_rows else None
     if keys and (first is None or first in _NAMES or first in traits):
-        rows = sorted(rows, key=lambda row: not board.gaps.is_baseline(row))
+        rows = sorted(rows, key=lambda row: not board.is_baseline(row))
     if board.choice.group_by:
         rows = _sorted(rows, board.block_of.get, False)
     for _, values, is_falling in reversed(of_blocks):

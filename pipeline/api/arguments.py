@@ -60,7 +60,10 @@ class Options(FileOptions, StudyOptions, total=False):
     """Both."""
 
 
-def with_study(choice: Choice, options: StudyOptions, sort: Names = ()) -> tuple[Choice, FileOptions]:
+def choice_of(
+    board: str | None, bracket: str | None, benchmarks: Names, common: bool, models: Names, scores: Scores,
+    by: Order | None, shots: int | None, options: StudyOptions, sort: Names = (),
+) -> tuple[Choice, FileOptions]:  # fmt: skip
     """With the options that are left."""
     where = options.get("where", ())
     if isinstance(where, Mapping):
@@ -68,14 +71,14 @@ def with_study(choice: Choice, options: StudyOptions, sort: Names = ()) -> tuple
         where = [f"{name}={','.join(map(str, own))}" for name, own in either.items()]
     if hasattr(options.get("with_columns"), "columns"):
         raise FloorboardError("with_columns takes the path of a table, so write the DataFrame to a CSV file first.")
-    choice = replace(
-        choice,
+    choice = Choice(
+        board, bracket, names_of(benchmarks), common, names_of(models), scores, by, shots,
         where=(where,) if isinstance(where, str) else tuple(where),
         group_by=names_of(options.get("group_by", ())),
         baseline=names_of(options.get("baseline", ())),
         own_tables=paths_of(options.get("with_columns", ())),
         sort=names_of(sort),
-    )
+    )  # fmt: skip
     return choice, cast(FileOptions, {k: v for k, v in options.items() if k not in StudyOptions.__annotations__})
 
 

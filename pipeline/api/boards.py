@@ -1,6 +1,7 @@
 """Boards, as frames and as tables for papers."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Literal, Unpack
 
 import polars as pl
@@ -28,11 +29,11 @@ from pipeline.api.arguments import (
     Results,
     Scores,
     StudyOptions,
+    choice_of,
     frame_of,
     names_of,
     path_of,
     paths_of,
-    with_study,
     workspace_of,
 )
 from pipeline.api.warn import warn, warn_of_inputs
@@ -78,10 +79,7 @@ def rank(
     does, and `lenient` is `metric="flexible-extract"`. With `repeats="mean"`, reruns are averaged as seeds are.
     The other options are those of `Workspace.board`. Raises NoResultsError if there is nothing to rank.
     """
-    choice = Choice(
-        board, bracket, names_of(benchmarks), common, names_of(models), scores, by, shots, may_rank_on_one=True
-    )
-    choice, options = with_study(choice, study, sort)
+    choice, options = choice_of(board, bracket, benchmarks, common, models, scores, by, shots, study, sort)
     options |= FileOptions(exclude=exclude, split_by=split_by, paths=paths, floors=floors, lenient=lenient, tool=tool)
     options |= {"metric": metric, "repeats": repeats}
     workspace, folder = (
@@ -89,7 +87,7 @@ def rank(
         None if out is None else path_of(out),
     )
     with opened(workspace, board_tables(board, choice.baseline), [board], out=folder) as marts:
-        return board_frame(marts, choice)
+        return board_frame(marts, replace(choice, may_rank_on_one=True))
 
 
 def export(
@@ -119,11 +117,10 @@ def export(
 
     if format not in ("latex", "markdown", "csv", "json"):
         raise FloorboardError(f"format is {format}, expected latex, markdown, csv or json.")
-    choice = Choice(board, bracket, names_of(benchmarks), common, names_of(models), scores, by, shots, ranked=ranked)
-    choice, of_files = with_study(choice, options, sort)
+    choice, of_files = choice_of(board, bracket, benchmarks, common, models, scores, by, shots, options, sort)
     layout = Layout(names_of(columns), errors, caption)
     workspace, path = workspace_of(results, of_files), None if out is None else path_of(out)
-    with for_export(workspace, None, choice) as (marts, choice):
+    with for_export(workspace, None, replace(choice, ranked=ranked)) as (marts, choice):
         refuse_input(path, workspace, marts, choice.own_tables)
         warn_of_inputs(marts)
         if choice.board != H_SCORE:
@@ -154,8 +151,7 @@ def plot(
     **options: Unpack[Options],
 ) -> pl.DataFrame:
     """The points of `floorboard plot`. With `out`, it also draws them to a .svg, .png, .pdf or .html file."""
-    choice = Choice(board, bracket, names_of(benchmarks), common, names_of(models), scores, by, shots)
-    choice, of_files = with_study(choice, options)
+    choice, of_files = choice_of(board, bracket, benchmarks, common, models, scores, by, shots, options)
     with for_export(workspace := workspace_of(results, of_files), None, choice) as (marts, choice):
         warn_of_inputs(marts)
         warn(plot_notes(own := Plot(marts, choice, x, y, kind)))

@@ -9,7 +9,6 @@ from typing import Unpack
 import polars as pl
 
 from pipeline.analyse import explain, query
-from pipeline.analyse.choice import Choice
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.opening import board_tables, open_marts, opened, require_runs, usual_board, workspace_at
 from pipeline.analyse.table import Table
@@ -22,11 +21,10 @@ from pipeline.api.arguments import (
     Scores,
     Source,
     StudyOptions,
+    choice_of,
     frame_of,
-    names_of,
     path_of,
     with_options,
-    with_study,
     workspace_of,
 )
 from pipeline.api.warn import warn_of_problems
@@ -108,8 +106,7 @@ class Workspace(Source):
         that many, as `tool` does to the runs of those tools. `where`, `group_by`, `baseline` and `sort` are the
         command's options of those names, and `with_columns` is its --with.
         """
-        choice = Choice(name, bracket, names_of(benchmarks), common, names_of(models), scores, by, shots)
-        choice, of_files = with_study(choice, study, sort)
+        choice, of_files = choice_of(name, bracket, benchmarks, common, models, scores, by, shots, study, sort)
         own = workspace_of(self, of_files | {"tool": tool})
         name, is_loose = name or usual_board(own), bool(own.paths)
         with opened(own, board_tables(name, choice.baseline)) as marts:

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, field
 
 from pipeline.analyse.board import Board
-from pipeline.analyse.gaps import Gap
 from pipeline.analyse.table import Record
 from pipeline.analyse.traits import Trait
 from pipeline.present.board import leads_with_fair_avg, rank_span, shows_fair_avg
@@ -55,10 +54,6 @@ def _spread(stddev: float | None, digits: int) -> str:
     return "" if stddev is None else f"± {text_of(stddev, digits)}"
 
 
-def _gap(board: Board, row: Record, benchmark: str | None) -> Gap | None:
-    return None if board.gaps.is_baseline(row) else board.gaps.cells.get((row["entry_id"], benchmark))
-
-
 def trait_column(trait: Trait, rows: list[Record]) -> Column:
     digits, values = decimals_of(trait), list(map(trait.of, rows))
     values = [size_text(own, False) for own in values] if trait.is_of_entry and trait.name == "params" else values
@@ -75,6 +70,16 @@ def _filled(columns: list[Column]) -> list[Column]:
     return [column for column in columns if {cell.strip() for cell in column.cells} - {"", "-"}]
 
 
+def _deltas(board: Board, rows: list[Record], digits: int) -> list[str]:
+    gaps = [board.shown_gap(row, None) for row in rows]
+    marks = [gap_mark(gap) if gap else "" for gap in gaps]
+    width = max(map(len, marks))
+    return [
+        (signed(gap.points, digits) if gap else "base" * board.is_baseline(row)) + mark.ljust(width)
+        for row, gap, mark in zip(rows, gaps, marks, strict=True)
+    ]
+
+
 def averages(board: Board, rows: list[Record], digits: int, is_brief: bool) -> list[Column]:
     def numbers(key: str) -> list[str]:
         return [text_of(row[key], digits) for row in rows]
@@ -84,13 +89,6 @@ def averages(board: Board, rows: list[Record], digits: int, is_brief: bool) -> l
     guesses = [("~" if row["n_estimated"] else "") + text_of(row["fair_avg"], max(digits - 1, 0)) for row in rows]
     fair = [Column("fair", guesses, ["avg"], scale)] if has_fair else []
     means = _side_by_side([text or "-" for text in numbers("mean")], [_spread(r["mean_stddev"], digits) for r in rows])
-    gaps = [_gap(board, row, None) for row in rows]
-    deltas = [
-        signed(gap.points, digits) if gap else "base" * board.gaps.is_baseline(row)
-        for gap, row in zip(gaps, rows, strict=True)
-    ]
-    marks = [gap_mark(gap) if gap else "" for gap in gaps]
-    deltas = [text + mark.ljust(max(map(len, marks))) for text, mark in zip(deltas, marks, strict=True)]
     has_error = not (is_brief and (leads_fair or seeds or board.choice.baseline))
     columns = [
         *(fair if leads_fair else []),
@@ -100,7 +98,7 @@ def averages(board: Board, rows: list[Record], digits: int, is_brief: bool) -> l
             if has_error
             else []
         ),
-        Column("delta", deltas, scale=scale),
+        Column("delta", _deltas(board, rows, digits), scale=scale),
         *([] if leads_fair else fair),
         *([Column("common", numbers("common_avg"), ["avg"], scale)] if has_fair and not is_brief else []),
         *([Column("tasks", counts)] if len(set(counts)) > 1 else []),
@@ -162,7 +160,9 @@ def _score_column(
         else:
             texts.append("-")
         spreads.append(_spread(cell["stddev"] if cell else None, digits))
-    gaps = [gap and f"({signed(gap.points, digits)}{gap_mark(gap)})" for gap in (_gap(board, row, key) for row in rows)]
+    gaps = [
+        gap and f"({signed(gap.points, digits)}{gap_mark(gap)})" for gap in (board.shown_gap(row, key) for row in rows)
+    ]
     settings = [protocol["usual"].get("shots"), protocol["usual"].get("metric"), *column_protocol(protocol)]
     below = [printable(text)[:30] for text in dict.fromkeys(settings) if text][:_MOST_SETTINGS]
     is_aside = (

@@ -55,11 +55,10 @@ def for_readers(board: Board, layout: Layout = PLAIN, wants_caption: bool = Fals
     table = Table(
         [own.title for own in columns.values()], list(zip(*(own.values for own in columns.values()), strict=True))
     )
-    blocks = [board.block_of[row["entry_id"]] for row in rows]
-    table.breaks = {place for place in range(1, len(rows)) if blocks[place] != blocks[place - 1]}
+    table.breaks = board.block_starts(rows)
     races = [
-        (row["bracket"], block, group) if row["place"] else None
-        for row, block, group in zip(rows, blocks, group_numbers(board, rows), strict=True)
+        (row["bracket"], board.block_of[row["entry_id"]], group) if row["place"] else None
+        for row, group in zip(rows, group_numbers(board, rows), strict=True)
     ]
     for place, (key, column) in enumerate(columns.items()):
         spreads = column.errors if layout.errors else column.stddevs
@@ -126,7 +125,7 @@ def _standings(board: Board, rows: list[Record], layout: Layout) -> dict[str, Co
     groups, has_fair, leads = group_numbers(board, rows), shows_fair_avg(board), leads_with_fair_avg(board)
     is_plain, seeds = not board.choice.is_study, seed_counts(board)
     fair = {"fair_avg": Column("Fair AVG (est.)", values("fair_avg"), has_fair, values("fair_avg") if leads else [])}
-    gaps = [None if board.gaps.is_baseline(row) else board.gaps.cells.get((row["entry_id"], None)) for row in rows]
+    gaps = [board.shown_gap(row, None) for row in rows]
     counts = [count or None for count in values("n_averaged")]
     columns = {
         "bracket": Column("Bracket", values("bracket"), len(board.brackets()) > 1),
@@ -195,9 +194,7 @@ def _scores(board: Board, rows: list[Record], layout: Layout) -> dict[str, Colum
             changes=[
                 setting_text(change["setting"], change["a"]) for cell in own if cell for change in cell["changes"]
             ],
-            gaps=[
-                None if board.gaps.is_baseline(row) else board.gaps.cells.get((row["entry_id"], key)) for row in rows
-            ],
+            gaps=[board.shown_gap(row, key) for row in rows],
         )
     return columns
 

@@ -8,7 +8,7 @@ from pipeline.core.names import entry_name
 from pipeline.present.notes import mixed_notes, unlike_notes
 from pipeline.present.screen import printable
 from pipeline.present.shorten import names
-from pipeline.present.study import baseline_name, label_columns, seed_counts, study_warnings, title_of
+from pipeline.present.study import baseline_name, label_columns, seed_counts, seed_range, study_warnings, title_of
 from pipeline.present.words import plural, some, where_true
 
 _MEANS = {"raw_avg": "Mean score (%)", "fair_avg": "Fair average, normalised"}
@@ -61,7 +61,7 @@ def axis_title(plot: Plot, axis: Axis) -> str:
 def key_sentences(plot: Plot) -> list[str]:
     """What the bars and the grey line are."""
     axes, drawn = (plot.x, plot.y), [row["entry_id"] for row in plot.rows]
-    seeds = " to ".join(map(str, dict.fromkeys(max(count, 2) for count in seed_counts(plot.board))))
+    seeds = seed_range(seed_counts(plot.board))
     goals = " and ".join(f"{'higher' if axis.is_higher_better else 'lower'} {axis.key}" for axis in axes)
     sentences = {
         f"Bars are one standard deviation over {seeds} seeds.": any(axis.stddevs for axis in axes),

@@ -15,17 +15,20 @@ from pipeline.present.words import some, where_true
 
 def label_columns(board: Board) -> dict[str, Trait | None]:
     """The columns that say what a row is. None is the model's name, which goes where the factors say all of it."""
-    grouping = [board.traits.named(name) for name in board.choice.group_by]
-    columns = trait_columns(board)
+    grouping, columns = board.grouping, trait_columns(board)
     blocks = {key: own for key, own in columns.items() if own in grouping and own.name not in ("model", "checkpoint")}
     factors = {key: own for key, own in columns.items() if own.is_from_paths and own not in grouping}
-    levels = [[own.of(row) for own in (blocks | factors).values()] for row in board.rows]
+    is_said = factors and _say_all(list((blocks | factors).values()), board.rows)
+    return {**blocks, **({} if is_said else {"model": None}), **factors}
+
+
+def _say_all(traits: list[Trait], rows: list[Record]) -> bool:
+    levels = [[trait.of(row) for trait in traits] for row in rows]
     rests = {
         frozenset(_words(entry_name(row)) - _words(" ".join(map(level_text, own))))
-        for row, own in zip(board.rows, levels, strict=True)
+        for row, own in zip(rows, levels, strict=True)
     }
-    is_said = factors and len(rests) == 1 and len({tuple(own) for own in levels if None not in own}) == len(levels)
-    return {**blocks, **({} if is_said else {"model": None}), **factors}
+    return len(rests) == 1 and len({tuple(own) for own in levels if None not in own}) == len(levels)
 
 
 def without_labels(board: Board, rows: list[Record]) -> list[Record]:
@@ -71,11 +74,14 @@ def seeds_text(board: Board, row: Record) -> str:
     return "–".join(map(str, dict.fromkeys(board.seeds.get(row["entry_id"], [1]))))
 
 
+def seed_range(counts: list[int]) -> str:
+    """Of the scores that have a spread, as in `2 to 3`."""
+    return " to ".join(map(str, dict.fromkeys(max(count, 2) for count in counts)))
+
+
 def seed_note(counts: list[int]) -> str:
-    fewest, most = counts
-    seeds = most if fewest == most else f"{max(fewest, 2)} to {most}" if max(fewest, 2) < most else most
-    alone = ", and a score without it is of one run" if fewest < 2 else ""
-    return f"± is the standard deviation over {seeds} seeds{alone}."
+    alone = ", and a score without it is of one run" if 1 in counts else ""
+    return f"± is the standard deviation over {seed_range(counts)} seeds{alone}."
 
 
 def block_name(levels: Mapping[str, object]) -> str:
@@ -83,7 +89,7 @@ def block_name(levels: Mapping[str, object]) -> str:
 
 
 def baseline_name(board: Board) -> str:
-    names = list(dict.fromkeys(map(entry_name, board.gaps.baselines.values())))
+    names = list(dict.fromkeys(map(entry_name, board.baselines.values())))
     if len(names) == 1 and "model" in label_columns(board):
         return names[0]
     same = [*board.choice.group_by]
@@ -99,9 +105,7 @@ def gap_notes(board: Board, what: str) -> list[str]:
     """`what` says where the gaps stand, up to the baseline's name."""
     if not board.choice.baseline:
         return []
-    gaps = [
-        gap for (entry_id, _), gap in board.gaps.cells.items() if entry_id != board.gaps.baselines[entry_id]["entry_id"]
-    ]
+    gaps = [gap for (entry_id, _), gap in board.gaps.items() if entry_id != board.baselines[entry_id]["entry_id"]]
     is_tested, is_marked = any(gap.p_value is not None for gap in gaps), any(gap.is_significant for gap in gaps)
     notes = {
         f"{what} {baseline_name(board)}.": True,
@@ -119,7 +123,7 @@ def study_warnings(board: Board) -> list[str]:
     lacking = [
         block_name(block.levels)
         for block in (board.blocks if board.choice.baseline else ())
-        if not any(row["entry_id"] in board.gaps.baselines for row in block.rows)
+        if not any(row["entry_id"] in board.baselines for row in block.rows)
     ]
     problems = board.traits.problems if board.traits.own else []
     notes = ["{source_file}: {message}".format(**problem) for problem in problems[:20]]

@@ -108,16 +108,12 @@ def _tables(board: Board, rows: list[Record], digits: int, is_brief: bool, shown
     waiting = [] if board.choice.top else own + scores(board, rows, digits, most)
     labels = [trait_column(trait, rows) if trait else None for trait in label_columns(board).values()]
     places, means, marks = ranks(rows), averages(board, rows, digits, is_brief), _marks(rows, shown)
-
-    def table(name_width: int, columns: list[Column]) -> list[Column]:
-        return [*places, *(label or _names(rows, name_width) for label in labels), *marks, *means, *columns]
-
     room = screen_width() - width_of([*places, *filter(None, labels), *marks, *means]) - 2
     lengths = sorted(map(len, names(rows, _NAME_WIDTH)))  # a few long names are folded sooner than all are given room
     width = max(
         min(lengths[len(lengths) * 4 // 5] if waiting else room, room, _LONG_NAME), min(lengths[-1], _NAME_WIDTH)
     )
-    first = table(width, [])
+    first = [*places, *(label or _names(rows, width) for label in labels), *marks, *means]
     while waiting and width_of([*first, waiting[0]]) <= screen_width():
         first.append(waiting.pop(0))
     if None in labels:
@@ -144,9 +140,9 @@ def _bracket(board: Board, rows: list[Record], digits: int, is_brief: bool, show
     lines = []
     if listed := _listed(board, rows, is_brief):
         first, *others = _tables(board, without_labels(board, listed), digits, is_brief, shown)
-        groups, blocks = group_numbers(board, listed), [board.block_of[row["entry_id"]] for row in listed]
+        groups = group_numbers(board, listed)
         headings = [_heading(board, *pair, 2 in groups) for pair in zip(listed, groups, strict=True)]
-        lines = _headed(grid(first), headings, {n for n in range(1, len(blocks)) if blocks[n] != blocks[n - 1]})
+        lines = _headed(grid(first), headings, board.block_starts(listed))
         for table in others:  # each without the rows that it has nothing for
             values = zip(*(column.cells for column in table[len(label_columns(board)) :]), strict=True)
             kept = [place for place, cells in enumerate(values) if {cell.strip() for cell in cells} != {"-"}]
@@ -170,7 +166,8 @@ def _what_is_left_out(board: Board, rows: list[Record], listed: list[Record], co
         for status, own in grouped(rows, "status").items()
         if status != "placeholder"
     }
-    hidden = [own for own in board.benchmarks if own["benchmark"] not in {column.benchmark for column in columns}]
+    printed = {column.benchmark for column in columns}
+    hidden = [own for own in board.benchmarks if own["benchmark"] not in printed]
     for own in () if board.choice.top else hidden:
         kind = "subtask" if own["is_subtask"] else "benchmark"
         counts[kind] = counts.get(kind, 0) + 1

@@ -8,12 +8,11 @@ with cells as (
 terms as (
     select
         {board: board, entry_id: entry_id, is_raw: false} as key, seed_scores,
-        normalize_points(1, chance) / count(*) over (partition by key, averaged_part(averaged_over, category))
-            / count(distinct coalesce(averaged_part(averaged_over, category), '')) over (partition by key) as weight
+        averaged_part(averaged_over, category) as part, normalize_points(1, chance) as slope
     from cells
     where counted
     union all
-    select {board: board, entry_id: entry_id, is_raw: true} as key, seed_scores, 1 / count(*) over (partition by key)
+    select {board: board, entry_id: entry_id, is_raw: true} as key, seed_scores, null, 1
     from cells
     where in_raw_avg
 )

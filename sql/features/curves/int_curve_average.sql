@@ -22,10 +22,7 @@ shared as (
 used as (from shared qualify is_complete or count(*) filter (is_complete) over (partition by entry_id, setting) < 2),
 
 terms as (
-    select
-        {entry_id: entry_id, setting: setting} as key, seed_scores,
-        normalize_points(1, chance) / count(*) over (partition by key, part)
-            / count(distinct coalesce(part, '')) over (partition by key) as weight
+    select {entry_id: entry_id, setting: setting} as key, seed_scores, part, normalize_points(1, chance) as slope
     from used
     where entry_id in (select entry_id from used where seed_scores is not null)
 ),
