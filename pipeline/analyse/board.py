@@ -6,7 +6,7 @@ from functools import cached_property
 from pipeline.analyse.choice import Choice, benchmarks_named
 from pipeline.analyse.gaps import Gap, Gaps, baselines_of, measure_gaps
 from pipeline.analyse.marts import Marts
-from pipeline.analyse.pairs import Pairs, has_failures, scores_to_compare
+from pipeline.analyse.pairs import Pairs, failing_scores
 from pipeline.analyse.table import Record, grouped
 from pipeline.analyse.traits import Traits, block_numbers, blocks_of
 from pipeline.core.errors import NotComparableError, NotFoundError
@@ -239,12 +239,8 @@ class Board:
     @cached_property
     def failures(self) -> dict[tuple[str, str], Record]:
         """By entry_id and benchmark, the scores that failed answers hold down, the worst first."""
-        if not has_failures(self.marts):
+        if not (found := failing_scores(self._built, self.name)):
             return {}
-        entry_ids = self.marts.values("select distinct entry_id from mart_diagnosis where n_failed > 0")
-        found = {
-            row["score_id"]: row for row in scores_to_compare(self._built, self.name, entry_ids).ask("score_failures")
-        }
         cells = {
             key: found.get(cell["used_score_id"])
             for key, cell in self.cells("entry_id, benchmark, used_score_id").items()

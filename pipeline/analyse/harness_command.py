@@ -1,12 +1,23 @@
 """A board's standard harness command, made from its floors and recipes."""
 
 import itertools
+import re
 import shlex
+from collections.abc import Iterable
 
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.table import Record
 
 TABLES = ("dim_board", "dim_chance_floor", "dim_recipe")
+_EXTRAS = {  # of lm-eval 0.4.13, each with the tasks that can't be loaded without it
+    "ifeval": r"(leaderboard_)?ifeval|leaderboard(_instruction_following)?$",
+    "math": r"minerva_math|leaderboard(_math|$)|putnam_axiom",
+    "acpbench": r"acp_.*gen",
+    "discrim_eval": r"discrim_eval",
+    "japanese_leaderboard": r"ja(panese)?_leaderboard",
+    "longbench": r"longbench(?!2)",
+    "ruler": r"ruler|niah_",
+}
 
 
 def _tasks(benchmark: str, recipe: list[Record]) -> list[str]:
@@ -45,3 +56,10 @@ def harness_commands(marts: Marts, board: str | None, model_id: str) -> list[str
         + " --batch_size auto --log_samples --output_path results"
         for shots, tasks in by_shots.items()
     ]
+
+
+def harness_requirement(commands: Iterable[str]) -> str:
+    """What pip must install for those commands to run."""
+    tasks = [task for words in map(shlex.split, commands) for task in words[words.index("--tasks") + 1].split(",")]
+    extras = [extra for extra, needing in _EXTRAS.items() if any(re.match(needing, task) for task in tasks)]
+    return f"lm-eval[{','.join(['hf', *extras])}]"

@@ -84,6 +84,11 @@ class Marts:
         batches = iter(lambda: result.fetchmany(1000), [])
         return (row for rows in batches for row in self._as_records(names, rows))
 
+    def tuples(self, name: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
+        """The same, with no names."""
+        result = self.connection.execute(sqlfile.load(name).select, parameters)
+        return (row for rows in iter(lambda: result.fetchmany(1000), []) for row in rows)
+
     def _as_records(self, names: list[str], values: list[tuple[Any, ...]]) -> list[Record]:
         rows = [dict(zip(names, row, strict=True)) for row in values]
         for row in rows if "model" in names and "display_name" not in names else ():

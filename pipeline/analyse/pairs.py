@@ -167,7 +167,7 @@ class Pairs:
         )
         for pair in pairs:
             pair.has_logs = pair.pair_no in logged
-        if has_failures(self.marts):
+        if self.marts.values("select 1 from mart_diagnosis where n_failed > 0 limit 1"):
             self._explain(pairs)
         return pairs
 
@@ -181,8 +181,11 @@ class Pairs:
                 pair.failures = lost.get((pair.pair_no, side)) if pair.is_paired else whole
 
 
-def has_failures(marts: Marts) -> bool:
-    return bool(marts.values("select 1 from mart_diagnosis where n_failed > 0 limit 1"))
+def failing_scores(marts: Marts, board: str) -> dict[int, Record]:
+    """By score_id, a board's scores that failed answers hold down."""
+    if not (entry_ids := marts.values("select distinct entry_id from mart_diagnosis where n_failed > 0")):
+        return {}
+    return {row["score_id"]: row for row in scores_to_compare(marts, board, entry_ids).ask("score_failures")}
 
 
 def _pair(row: Record, strata: list[Stratum], sizes: list[int]) -> Pair:

@@ -204,12 +204,22 @@ def diff(old: Path, new: Path, board: str | None, tables: bool, style: str) -> N
 @click.command()
 @paths_or_workspace
 @click.option("--out", type=FOLDER, metavar="DIR", help="Where to write it.  [default: site/ in the workspace]")
-@click.option("--repository", metavar="URL", help="Where submissions go, unless [site] in boards.toml says so.")
+@click.option(
+    "--repository",
+    metavar="URL",
+    help="Where submissions go, unless [site] in boards.toml says so.  [default: the workspace's git remote]",
+)
 def site(workspace: Workspace, out: Path | None, repository: str | None) -> None:
     """Write the marts as a static web site."""
+    from pipeline.present.site.repository import find_repository
     from pipeline.present.site.write import write_site
 
     out = out or workspace.site
     with marts_of(workspace) as marts:
-        n_pages = write_site(marts, out, out.resolve() == workspace.site.resolve(), repository)
+        found = find_repository(marts, repository)
+        n_pages = write_site(marts, out, out.resolve() == workspace.site.resolve(), found)
     click.echo(f"Wrote {n_pages:,} pages. Open {out / 'index.html'}.")
+    if found.url:
+        click.echo(f"Submissions and reports of errors go to {found.url}.", err=True)
+    elif not workspace.paths:
+        click.echo("The site names no repository, so it takes no submissions. Give one with --repository.", err=True)

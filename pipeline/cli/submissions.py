@@ -51,11 +51,13 @@ def _filed(workspace: Workspace, filed: "Filed") -> None:
 @board_option()
 def command(model_id: str, workspace: Workspace, board: str | None) -> None:
     """Print a board's standard harness command for a model."""
-    from pipeline.analyse.harness_command import TABLES, harness_commands
+    from pipeline.analyse.harness_command import TABLES, harness_commands, harness_requirement
     from pipeline.analyse.opening import opened
 
     with opened(workspace, TABLES, files=[]) as marts:
-        click.echo("\n".join(harness_commands(marts, board, model_id)))
+        commands = harness_commands(marts, board, model_id)
+    click.echo("\n".join(commands))
+    click.echo(f"To install what these tasks need: pip install '{harness_requirement(commands)}'", err=True)
 
 
 @click.command(context_settings={"allow_interspersed_args": False})

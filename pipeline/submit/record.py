@@ -16,6 +16,7 @@ import yaml
 from pipeline.core import secrets
 from pipeline.core.errors import FloorboardError
 from pipeline.core.names import is_released
+from pipeline.core.programs import origin_of, output_of, web_address
 from pipeline.core.scratch import private_scratch
 from pipeline.core.workspace import Workspace
 from pipeline.read.fields import as_dict
@@ -41,13 +42,6 @@ print(json.dumps(found))
 """
 
 
-def _output(*command: str) -> str | None:
-    try:
-        return subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stdout.strip()
-    except (OSError, subprocess.SubprocessError):
-        return None
-
-
 def _interpreter(invocation: Invocation) -> str | None:
     """The Python that will import lm_eval, where the command shows it."""
     first = invocation.program[0]
@@ -69,31 +63,22 @@ def harness_of(invocation: Invocation, on_uncommitted: Callable[[], None]) -> di
         first_path = str(Path(entry).absolute().parent)
     else:
         first_path = os.getcwd() if "-m" in invocation.program else ""
-    answer = python and _output(python, "-c", _PROBE, first_path)
+    answer = python and output_of(python, "-c", _PROBE, first_path)
     found: dict[str, Any] = json.loads(answer.splitlines()[-1]) if answer else {}
     if not found.get("origin"):
         return {}
     folder = Path(found["origin"]).parent
     git = ("git", "-C", str(folder))
-    if _output(*git, "ls-files", "--error-unmatch", found["origin"]):  # not just inside somebody's repository
-        if _output(*git, "status", "--porcelain", "--untracked-files=no", "."):
+    if output_of(*git, "ls-files", "--error-unmatch", found["origin"]):  # not just inside somebody's repository
+        if output_of(*git, "status", "--porcelain", "--untracked-files=no", "."):
             on_uncommitted()
             return {"harness_commit": ""}
-        remote = _output(*git, "remote", "get-url", "origin") or ""
-        return {
-            "harness_commit": _output(*git, "rev-parse", "HEAD") or "",
-            "harness_repo": _web_address(remote),
-        }
+        return {"harness_commit": output_of(*git, "rev-parse", "HEAD") or "", "harness_repo": origin_of(folder)}
     if not found.get("home") or Path(found["home"]).resolve() != folder.resolve():
         return {}
     if commit := found["direct"].get("vcs_info", {}).get("commit_id"):
-        return {"harness_commit": commit, "harness_repo": _web_address(found["direct"]["url"])}
+        return {"harness_commit": commit, "harness_repo": web_address(found["direct"]["url"])}
     return {"harness_commit": found["version"]} if is_released(found["version"]) else {}
-
-
-def _web_address(remote: str) -> str:
-    found = re.fullmatch(r"(?:https?://(?:[^@/]*@)?|git@)([\w.-]+)[:/](.+?)(?:\.git)?", remote)
-    return f"https://{found[1]}/{found[2]}" if found else ""
 
 
 def _config_file(path: str | None) -> dict[str, Any]:

@@ -1,7 +1,10 @@
 -- Each benchmark's complete scores, ranked: once for each kind of board (of runs, of published numbers or of both),
 -- from the one that has the most.
 with cells as (
-    select mart_benchmark.*, status <> 'ineligible' as is_on_board
+    select
+        board, entry_id, model, checkpoint, benchmark, score, stderr_used, label, metric, filter, shots, combination,
+        protocol_codes, protocol_note, is_complete, is_conflicting, is_verified, tool, source_kind, source_file,
+        source_url, run_id, used_score_id, status <> 'ineligible' as is_on_board
     from mart_benchmark
     inner join (select board, entry_id, status from mart_bracket) using (board, entry_id)
     where is_complete and score is not null
@@ -18,7 +21,7 @@ fullest as (
 )
 
 select
-    cells.* exclude (command, harness_commit, floor_basis),
+    cells.*,
     if(direction_source is null, null,
         rank() over (partition by benchmark, board order by round(score, 9) * if(lower_is_better, 1, -1))) as rank
 from cells

@@ -1,10 +1,10 @@
-"""Three sites, and a real browser where there is one."""
+"""Four sites, and real browsers where there are any."""
 
 import shutil
 
 import pytest
 from helpers import REPO, SHARED, Space
-from visitor import FILES, Visitor
+from visitor import FILES, STUDY, Visitor
 
 
 def with_site(space, *options):
@@ -16,6 +16,12 @@ def with_site(space, *options):
 def own(tmp_path_factory):
     """Made-up scores, for which the tests know the answers."""
     return with_site(Space(tmp_path_factory.mktemp("own"), FILES), "--repository", "https://example.org/lab/board.git")
+
+
+@pytest.fixture(scope="session")
+def study(tmp_path_factory):
+    """A made-up sweep with seeds, a training run, failed answers, and one model under several names."""
+    return with_site(Space(tmp_path_factory.mktemp("study"), STUDY))
 
 
 @pytest.fixture(scope="session")
@@ -31,7 +37,12 @@ def large(tmp_path_factory):
     if not SHARED.is_dir():
         pytest.skip("../shared, which holds the real files, is absent")
     space = Space(tmp_path_factory.mktemp("large"))
-    folders = {"corpus": "runs/corpus", "studies": "runs/studies", "published/tables": "reported"}
+    folders = {
+        "corpus": "runs/corpus",
+        "studies": "runs/studies",
+        "other-tools": "runs/tools",
+        "published/tables": "reported",
+    }
     for source, target in (folders | {"published/cards": "cards"}).items():
         shutil.copytree(SHARED / source, space.root / "raw" / target)
     for prices in sorted((SHARED / "published/prices").iterdir()):
@@ -45,14 +56,23 @@ def real(request):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("there is no chromium on PATH, so the browser tests are skipped")
+def playwright():
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request, playwright):
+    """Each is the machine's own. Playwright drives a plain Firefox through WebDriver BiDi."""
+    name = request.param
+    program = next(filter(None, map(shutil.which, (name, f"{name}-browser", f"{name}-esr"))), None)
+    if not program:
+        pytest.skip(f"there is no {name} on PATH, so its tests are skipped")
+    options = {"channel": "moz-firefox"} if name == "firefox" else {"args": ["--disable-background-networking"]}
+    with getattr(playwright, name).launch(executable_path=program, **options) as launched:
+        yield launched
 
 
 def visiting(browser, **options):
@@ -74,5 +94,5 @@ def phone(browser):
 
 
 @pytest.fixture(params=["desktop", "phone"])
-def anyone(request):
+def anyone(request, browser):
     return request.getfixturevalue(request.param)

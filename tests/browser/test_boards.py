@@ -77,13 +77,15 @@ def test_a_category_ranks_on_its_benchmarks(anyone, own):
 
 def test_a_board_in_fair_order_leads_with_it_and_with_the_columns_that_its_rows_have(anyone, real):
     page = anyone.open(real, "boards/all.html")
-    assert list(anyone.rows()[0])[2:6] == ["rank", "model", "fair", "avg"]
+    assert list(anyone.rows()[0])[3:6] == ["rank", "model", "fair"]
     assert page.locator("#ranked-on").bounding_box()["y"] < page.locator(".board").bounding_box()["y"]
-    for typed in ("", "mamba"):
-        page.get_by_label("Filter models by name").fill(typed)
-        rows = anyone.rows()
-        counts = [sum(row[key] != "–" for row in rows) for key in rows[0] if key.startswith("b:")]
-        assert min(counts) > 0 and counts[:4] == sorted(counts[:4], reverse=True) and counts[0] == max(counts)
+    before = [key for key in anyone.rows()[0] if key.startswith("b:")]
+    assert sum(row[before[0]] != "–" for row in anyone.rows()) == max(sum(row[key] != "–" for row in anyone.rows()) for key in before)  # fmt: skip
+    page.get_by_label("Filter models by name").fill("mamba")
+    rows = anyone.rows()
+    after = [key for key in rows[0] if key.startswith("b:")]
+    assert all(any(row[key] != "–" for row in rows) for key in after)
+    assert [key for key in after if key in before] == [key for key in before if key in after]
 
 
 def test_the_first_screen_names_the_leader_and_says_where_nobody_is_ranked(anyone, real):
@@ -105,15 +107,13 @@ def test_a_filter_says_how_many_rows_it_hides_for_want_of_data(anyone, real):
     anyone.press("Filters")
     page.locator("[name=size_max]").fill("3")
     [n] = real.sql("select count(*) filter (params <= 3e9) as kept, count(*) as total, total - count(params) as unknown from mart_bracket where board = 'all'")  # fmt: skip
-    assert anyone.text("#count") == "{kept} of {total} rows. {unknown} are hidden for want of a known size.".format(**n)
+    assert (
+        anyone.text("#count")
+        == "{kept} of {total} rows: the size in billions is at most 3. {unknown} are hidden as they lack a known size.".format(
+            **n
+        )
+    )
     assert not page.get_by_label("Open weights").count()  # no model says
-
-
-def test_hiding_incomplete_rows_leaves_some_and_names_what_the_others_lack(anyone, real):
-    page = anyone.open(real)
-    anyone.press("Filters")
-    page.get_by_label("Hide incomplete rows").check()
-    assert len(anyone.rows()) > 3 and "hidden for want of a score on each of " in anyone.text("#count")
 
 
 def test_the_leader_follows_the_filters_and_a_reset_keeps_the_picks(anyone, own):
@@ -128,16 +128,10 @@ def test_the_leader_follows_the_filters_and_a_reset_keeps_the_picks(anyone, own)
     assert len(anyone.rows()) > 10
 
 
-def test_sorting_by_rank_keeps_the_groups_apart(desktop, small):
-    desktop.open(small, "boards/all.html?sort=rank")
-    assert [row["rank"].endswith("group 2") for row in desktop.rows()][-4:] == [False, True, True, False]
-    assert desktop.rows()[-1]["name"] == "Mamba2InLlama_1"  # it has too few shared benchmarks to place
-
-
 def test_open_weights(desktop, own):
     for answer, model in (("yes", "big"), ("no", "near")):
         desktop.open(own, f"boards/all.html?open={answer}")
-        assert desktop.names() == [model] and "hidden for want of word on" in desktop.text("#count")
+        assert desktop.names() == [model] and "hidden as they lack word on" in desktop.text("#count")
 
 
 def test_sorting_by_keyboard_puts_missing_scores_last(desktop, own):
@@ -166,13 +160,13 @@ def test_filters_live_in_the_address_and_back_undoes_each(anyone, own):
 
 def test_the_header_and_the_names_stay_in_view_and_back_keeps_the_place(anyone, large):
     page = anyone.open(large, "boards/published.html")
-    assert page.locator("tbody tr").count() == 50
+    assert page.locator("tr[data-name]").count() == 50
     anyone.press("Show more")
-    link = page.locator("tbody tr").nth(100).locator("th > a")
+    link = page.locator("tr[data-name]").nth(100).locator("th > a")
     link.evaluate("(a) => { a.scrollIntoView({block: 'center'}); a.closest('.scroll').scrollLeft = 500; }")
     expect(link).to_be_in_viewport(ratio=1)
     expect(page.get_by_role("button", name="Model", exact=True)).to_be_in_viewport(ratio=1)
-    scores = page.locator("tbody tr").nth(100).locator("td").evaluate_all("(tds) => tds.map((td) => td.getBoundingClientRect().toJSON())")  # fmt: skip
+    scores = page.locator("tr[data-name]").nth(100).locator("td").evaluate_all("(tds) => tds.map((td) => td.getBoundingClientRect().toJSON())")  # fmt: skip
     name = link.locator("..").bounding_box()
     assert any(
         name["x"] + name["width"] <= box["left"] and box["right"] <= page.viewport_size["width"] for box in scores
@@ -190,7 +184,7 @@ def test_the_header_and_the_names_stay_in_view_and_back_keeps_the_place(anyone, 
 
 def test_the_focus_never_hides_under_the_pinned_names(anyone, real):
     page = anyone.open(real, "boards/all.html?q=rwkv7-2.9B")
-    links = page.locator("tbody tr").first.locator(".score a")
+    links = page.locator("tr[data-name]").first.locator(".score a")
     links.last.focus()
     for _ in range(links.count() - 1):
         page.keyboard.press("Shift+Tab")
@@ -200,7 +194,7 @@ def test_the_focus_never_hides_under_the_pinned_names(anyone, real):
         }""")
 
 
-@pytest.mark.parametrize("controls", ["tbody tr:first-child .score a", "thead [data-key^='b:'] button"])
+@pytest.mark.parametrize("controls", ["tbody .score a", "thead [data-key^='b:'] button"])
 def test_a_half_covered_control_comes_out_whole_when_it_takes_the_focus(phone, small, controls):
     page = phone.open(small, "boards/all.html?q=rwkv7-2.9B")
     covered, following = page.locator(controls).nth(1), page.locator(controls).nth(2)
@@ -223,10 +217,10 @@ def test_a_half_covered_control_comes_out_whole_when_it_takes_the_focus(phone, s
 def test_marks_stand_in_the_table_and_tags_are_explained_on_the_page(anyone, own):
     page = anyone.open(own, "boards/all.html?scale=normalized")
     rows = {row["name"]: row for row in anyone.rows()}
-    assert (rows["mixed"]["b:piqa"], rows["mixed"]["b:hellaswag"]) == ("32.00 typed", "46.67")
+    assert (rows["mixed"]["b:piqa"], rows["mixed"]["b:hellaswag"]) == ("32.00 typed shots?", "46.67")
     assert rows["shots"]["b:piqa"] == "80.00 5-shot" and rows["vague"]["avg"].endswith("± ?")
     assert rows["vague"]["rank"].endswith("± ?")
-    assert rows["big"]["b:wikitext"] == "12.00" and rows["lab/v1"]["b:truthfulqa"] == "45.00"
+    assert rows["big"]["b:wikitext"] == "12.00 typed" and rows["lab/v1"]["b:truthfulqa"] == "45.00 typed"
     page.locator("tbody").get_by_role("link", name="conflicting runs").click()
     expect(page.locator(".key").get_by_text("conflicting runs")).to_be_in_viewport()
 
@@ -239,10 +233,10 @@ def test_the_v1_board_does_not_claim_to_rescale(anyone, real):
 
 def test_a_download_says_what_it_holds_and_loses_no_mark(anyone, own):
     anyone.open(own, "boards/all.html?architecture=rnn&size_max=3&scale=normalized")
-    assert anyone.text("#download-holds") == "Download 3 rows, normalised:"
+    assert anyone.text("#download-holds") == "Download this view, 3 rows:"
     name, rows = anyone.download("CSV")
     assert name == "all-normalised-3-rows.csv" and {row["Scores"] for row in rows} == {"normalised"}
-    assert [(row["Model"], round(float(row["HellaSwag"]))) for row in rows] == [("'" + NAMES[0], 20), (NAMES[1], 7), (NAMES[2], -7)]  # fmt: skip
+    assert [(row["Model"], round(float(row["HellaSwag (0-shot, acc_norm)"]))) for row in rows] == [("'" + NAMES[0], 20), (NAMES[1], 7), (NAMES[2], -7)]  # fmt: skip
     anyone.open(own, "boards/all.html")
     rows = {row["Model"]: row for row in anyone.download("CSV")[1]}
     assert (rows["lab/shots"]["PIQA marks"], rows["lab/big"]["WikiText marks"]) == ("5-shot; off protocol", "typed; not counted")  # fmt: skip
@@ -259,7 +253,7 @@ def test_a_download_has_every_row_as_the_page_prints_it(desktop, real):
     desktop.open(real, "boards/all.html")
     shown, text = desktop.rows(), desktop.download("Markdown")[1]
     lines = [line.replace("\\", "").split(" | ") for line in text.splitlines() if line.startswith("| all")]
-    assert f"Download {len(lines)} rows, raw" in desktop.text("#download-holds") and "Scores are raw" in text
+    assert f"this view, {len(lines)} rows" in desktop.text("#download-holds") and "Scores are raw" in text
     for row, line in zip(shown, lines, strict=False):
         printed = [cell.replace("(", "").replace(")", "") for cell in (line[1], *line[3:5], line[6])]
         assert printed == [row["rank"], row["fair"].replace("~ −", "~-"), row["avg"], row["params"]]
@@ -269,7 +263,7 @@ def test_tables_show_without_javascript(browser, own):
     page = browser.new_page(java_script_enabled=False)
     for path, n_rows in (("boards/published.html", 131), ("cost.html", 5)):
         page.goto((own.root / "under/a/path" / path).as_uri())
-        assert page.locator("tbody tr:visible").count() == n_rows
+        assert page.locator("tbody tr:not(.apart):visible").count() == n_rows
     page.goto((own.root / "under/a/path/boards/all.html").as_uri())
     assert page.locator("#intervals svg").get_by_text("shots").is_visible()
     widths = page.locator("tr").evaluate_all(

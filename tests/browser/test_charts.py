@@ -1,7 +1,9 @@
 """The charts of a board and of a model."""
 
+import math
 import re
 
+import pytest
 from playwright.sync_api import expect
 from pytest import approx
 from visitor import model_page
@@ -31,6 +33,8 @@ def test_hovering_names_a_point_and_a_click_opens_its_model(desktop, real):
 
 
 def test_a_tap_names_a_point_and_offers_its_link(phone, real):
+    if phone.is_firefox:
+        pytest.skip("Firefox's driver has no touch screen")
     page = phone.open(real, "boards/all.html")
     best = max(dots(page, "#scatter"), key=lambda dot: dot["value"])
     page.touchscreen.tap(*centre(best))
@@ -48,13 +52,27 @@ def test_the_keyboard_moves_between_points(desktop, real):
     expect(page.locator("h1")).to_have_text(second["name"].partition("@")[0])
 
 
-def test_no_name_covers_a_point(anyone, real):
+def test_a_name_covers_no_point_and_is_nearest_to_its_own(anyone, real):
     page = anyone.open(real, "boards/all.html")
-    centres = list(map(centre, dots(page, "#scatter")))
-    names = page.locator("#scatter .names text:not([opacity='0'])").evaluate_all("(all) => all.map((it) => it.getBoundingClientRect().toJSON())")  # fmt: skip
+    found = dots(page, "#scatter")
+    names = page.locator("#scatter .names text:not([opacity='0']):visible").evaluate_all("(all) => all.map((it) => [it.__data__.datum.name, it.getBoundingClientRect().toJSON()])")  # fmt: skip
     assert len(names) >= 4
-    for box in names:  # a text's box is a little taller than its letters
-        assert not any(box["left"] < x < box["right"] and box["top"] + 2 < y < box["bottom"] - 2 for x, y in centres)
+    for name, box in names:
+        away = {
+            dot["name"]: math.hypot(
+                max(box["left"] - x, 0, x - box["right"]), max(box["top"] - y, 0, y - box["bottom"])
+            )
+            for dot in found
+            for x, y in [centre(dot)]
+        }
+        assert min(away, key=away.get) == name and away[name] > 0
+
+
+def test_the_axis_stays_near_the_only_size_in_view(anyone, own):
+    page = anyone.open(own, "boards/all.html?q=lab/big")
+    assert [dot["short"] for dot in dots(page, "#scatter")] == ["big*"] and "typed scores" in anyone.text("#scatter p")
+    ticks = page.locator("#scatter .role-axis-label text").all_text_contents()
+    assert [tick for tick in ticks if not re.fullmatch(r"[\d.]+", tick)] == ["5B", "10B"]
 
 
 def test_charts_lead_follow_the_filters_and_say_what_they_leave_out(anyone, own):

@@ -19,7 +19,8 @@ from pipeline.present.pairs import change_text
 
 COMPARED = """async ([board, ...ids]) => {
     const files = await Promise.all(ids.map((id) => floorboard.load(`data/entries-${id[0]}`)));
-    const [a, b] = ids.map((id, n) => files[n].entries[id]).map(({name, scores}) => ({name, scores: scores[board]}));
+    const [a, b] = files.map(({entries, abouts}, n) => ({name: entries[ids[n]].name, scores: entries[ids[n]].scores[board].map(
+        ([about, score, stderr, normalized]) => ({...abouts[about], score, stderr, normalized}))}));
     const {verdict, rows, pairs} = floorboard.compare(a, b, files[0].tools);
     return [verdict, rows.map((it) => [it.benchmark, it.a, it.b, it.p, it.adjusted]), pairs.some((it) => it.canPair)];
 }"""
@@ -65,11 +66,11 @@ def test_numbers_and_verdicts_equal_the_commands_where_it_is_unpaired(desktop, r
 def test_bold_means_really_better_in_the_measures_own_direction(anyone, own):
     page = compared(anyone, own, "lab/near", "lab/close")
     assert [bold(page, name) for name in ("HellaSwag", "PIQA", "LAMBADA perplexity ↓")] == [[], ["80.00"], ["4.00"]]
-    assert "76.80 ± 0.42" in anyone.text("tbody") and "-0.9 to 1.5, p = 1.000" in anyone.text("tbody")
+    assert "76.80 ± 0.42" in anyone.text("tbody") and "-0.9 to 1.5, p = 0.615" in anyone.text("tbody")
     assert anyone.text(".verdict").startswith("close is better than near, by 6.53 points on average")
     assert "Average of 3 shared benchmarks" in anyone.text("tbody tr:first-child")
     page = compared(anyone, own, "lab/near", "lab/close", "lab/big")
-    assert bold(page, "PIQA") == [] and page.locator(".verdict").count() == 2  # two of them have 80
+    assert bold(page, "PIQA") == [] and page.locator(".verdict").count() == 3  # two of them have 80
 
 
 def test_marks_go_wherever_a_score_goes_and_an_unlike_score_is_never_bold(anyone, own):
@@ -89,8 +90,45 @@ def test_it_says_when_a_paired_test_is_to_be_had(anyone, own):
     assert "samples of piqa, so floorboard compare full full-int4 can pair" in anyone.text("#verdicts")
     compared(anyone, own, "lab/full", "lab/big")
     assert "can pair" not in anyone.text("#verdicts")
-    compared(anyone, own, "lab/full", "p3")
-    assert "no verdict" in anyone.text("#verdicts") and "70.00" in anyone.text("tr:has-text('PIQA')")
+
+
+def test_each_pair_is_compared_on_the_source_that_it_shares(anyone, own):
+    compared(anyone, own, "p129", "p3")
+    alone = anyone.text("#verdicts .verdict")
+    page = compared(anyone, own, "p129", "p3", "lab/near", "lab/close")
+    cards = [" ".join(text.split()) for text in page.locator("#verdicts .leader").all_inner_texts()]
+    sources = page.locator("#verdicts .kicker").all_text_contents()
+    assert sources == ["From published numbers", *["From published numbers against runs"] * 4, "From runs"]
+    assert len(cards) == 6 and alone in cards[0] and "close is better than near" in cards[5]
+    assert all("Its 95% interval is" in card for card in cards[1:]) and "Average of" not in anyone.text("#comparison")
+    page.get_by_text("The gap on each benchmark").last.click()
+    expect(page.locator("#verdicts tr", has_text="PIQA").first).to_contain_text("Average of 3 shared benchmarks")
+    assert "-10.00 -12.8 to -7.2, p < 0.001" in anyone.text("#verdicts table")
+
+
+def test_unlike_scores_still_get_their_gap_and_interval_and_what_differs(anyone, own):
+    compared(anyone, own, "lab/shots", "lab/near")
+    error = 100 * ((0.9 * 0.1 + 0.768 * 0.232) / 10041 / 0.75**2 + (0.9 * 0.1 + 0.7 * 0.3) / 1837 / 0.5**2) ** 0.5 / 2
+    said = f"shots minus near is +28.80. Its 95% interval is {28.8 - 1.96 * error:.1f} to {28.8 + 1.96 * error:.1f}"
+    assert said in anyone.text(".the-gap") and "What differs: 5-shot against 0-shot on every benchmark." in anyone.text("#verdicts")  # fmt: skip
+    compared(anyone, own, "lab/close", "p3")
+    assert "On PIQA, close minus p3 is +10.00. Its 95% interval is 7.2 to 12.8" in anyone.text(".the-gap")
+    assert "What differs: a run against a published number on PIQA" in anyone.text("#verdicts")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_real_pairs_that_share_a_benchmark_all_get_a_gap_whose_interval_agrees_with_p(anyone, real, seed):
+    query = "select entry_id, list(distinct benchmark) as own from mart_benchmark where board in ('all', 'published') and is_complete and unit = 'percent' and score is not null group by 1 order by 1"
+    chosen = random.Random(seed).sample([row for row in real.sql(query) if len(row["own"]) > 3], 6)
+    page = anyone.open(real, "compare.html?" + "&".join(f"pick={row['entry_id']}" for row in chosen))
+    expect(page.locator("#verdicts .leader")).to_have_count(15)
+    for (a, b), card in zip(itertools.combinations(chosen, 2), page.locator("#verdicts .leader").all(), strict=True):
+        assert card.locator(".the-gap").count() or not set(a["own"]) & set(b["own"])
+    page.locator("#verdicts details").evaluate_all("(all) => all.forEach((it) => (it.open = true))")
+    expect(page.locator("#verdicts table")).to_have_count(page.locator("#verdicts details").count())
+    tests = re.findall(r"(-?[\d.]+) to (-?[\d.]+), p [=<] (\d\.\d+)", anyone.text("#verdicts"))
+    assert tests and all((float(low) * float(high) > 0) == (float(p) < 0.05) for low, high, p in tests if p != "0.050")
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
 def test_from_a_model_to_a_comparison_in_which_both_are_in_view(anyone, real):

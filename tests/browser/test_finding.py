@@ -65,7 +65,7 @@ def test_lists_sort_numbers_as_numbers_and_filter_by_their_facts(anyone, own):
     anyone.open(own, "models.html?vram=20")
     anyone.press("Size")
     assert anyone.names()[:3] == ["big-llama-8b", "big", "../x"]
-    assert "hidden for want of a known size" in anyone.text("#count")
+    assert "hidden as they lack a known VRAM at 16 bits" in anyone.text("#count")
     anyone.open(own, "benchmarks.html?category=commonsense&risk=high")
     assert sorted(anyone.names()) == ["HellaSwag", "PIQA"]
 
@@ -145,7 +145,7 @@ def test_the_submit_pages_own_commands_lead_to_the_right_bracket(anyone, own, tm
         assert "takes no transformer. Choose “All models”" in anyone.text("#outcome")
         page.locator("[name=board]").select_option("all")
     assert "git clone https://example.org/lab/board && cd board" in anyone.text("#install")
-    assert "'lm-eval[hf]'" in anyone.text("#install") and (
+    assert "'lm-eval[hf,ifeval,math]'" in anyone.text("#install") and (
         board == "all" or f"{bracket} bracket" in anyone.text("#outcome")
     )
 
@@ -177,7 +177,13 @@ def test_axe_finds_nothing_serious_and_no_page_is_wider_than_the_screen(anyone, 
         f"pick={entry_id(real, model)}" for model in ("fla-hub/rwkv7-2.9B-world", "state-spaces/mamba2-2.7b")
     )
     paths = ["index.html", "boards/all.html?benchmark=piqa&q=mamba", "h-score.html?q=mamba", "submit.html", "models.html?q=mamba"]  # fmt: skip
-    paths += ["cost.html?q=gpt-4o", f"compare.html?{pair}", "benchmarks.html?q=arc", "method.html"]
+    paths += [
+        "cost.html?q=gpt-4o",
+        f"compare.html?{pair}",
+        "benchmarks.html?q=arc",
+        "method.html",
+        "search.html?q=mamba",
+    ]
     paths += [model_page("fla-hub/rwkv7-1.5B-world"), benchmark_page("wikitext"), benchmark_page("metabench")]
     for path in paths:
         page = anyone.open(real, path)

@@ -30,15 +30,15 @@ def test_a_models_page(own):
     parts = ["AVG = (60.00 + 60.00) ÷ 2 = 60.00", "Floor: one of 4 choices", COMMAND, "0.4.8", "14.0 GB"]
     parts += ["cheap Cheapest $1.00", "No longer listed gone: deprecated on 2025-05-01"]
     assert [part for part in parts if part not in text] == []
-    assert "self-hosted only" in text_of(own, model_page("../x"))
+    assert "This site has no price for it" in text_of(own, model_page("../x"))
     assert "16.0 GB" in text_of(own, model_page("lab/big-llama-8b"))
 
 
 def test_a_conflict_names_its_runs(own):
     text = text_of(own, model_page("lab/twice")).partition("Runs that conflict")[2].partition("How it was run")[0]
-    assert re.findall(r"(\w+) (\d+\.\d+) ± .*? (runs/\S+)", text) == [
-        ("HellaSwag", "30.00", "runs/twice/run1.json"),
-        ("HellaSwag", "60.00", "runs/twice/run2.json"),
+    assert re.findall(r"(\w+) (\d+\.\d+) ± .*? (run\d.json)", text) == [
+        ("HellaSwag", "30.00", "run1.json"),
+        ("HellaSwag", "60.00", "run2.json"),
     ]
 
 

@@ -2,8 +2,10 @@
 
 import csv
 import re
+import shutil
 
-from helpers import entry, members, packaged, results, samples, typed
+from answer_files import CUT_OFF, RIGHT, WRONG, answered
+from helpers import Space, entry, members, packaged, results, samples, typed
 
 from pipeline.present.records import safe_name
 
@@ -57,6 +59,33 @@ FILES = {
     "reference/boards.toml": packaged("boards.toml").replace("[h_score]", f'{BY_CATEGORY}[h_score]\ntop_three = ["p129", "p128", "p127"]').replace("[site]", '[site]\ntitle = "</script>Ours"'),
 }  # fmt: skip
 
+STUDY = {
+    "runs/sweep/submission.toml": 'paths = "{size}/{method}/seed{seed}/**"',
+    **{
+        f"runs/sweep/{size}/{method}/seed{seed}/r.json": results("lab/tiny", {"piqa": base + seed / 50, "hellaswag": base - 0.2})
+        for size, method, base in (("1b", "plain", 0.66), ("1b", "narrow", 0.7), ("3b", "plain", 0.75), ("3b", "narrow", 0.76))
+        for seed in range(3)
+    },
+    **answered("talker-cut", {"riddles": [RIGHT] * 20 + [WRONG] * 20 + [CUT_OFF] * 60}, folder="runs/cut"),
+    **answered("talker-fine", {"riddles": [RIGHT] * 50 + [WRONG] * 50}, folder="runs/fine"),
+    **{
+        f"runs/trainee/{n}00.json": results("lab/trainee", {"piqa": 0.5 + n / 200, "hellaswag": 0.3 + n / 100}, args=f",revision=step{n}00")
+        for n in range(1, 41)
+    },
+    **{
+        f"runs/owl/{n}.json": results(f"lab/Owl-{name}", {"piqa": 0.6 + n / 100, "hellaswag": 0.4 + n / 100}, args=args)
+        for n, (name, args) in enumerate([("7B-v0.1", ""), ("7B-Instruct-v0.1", ""), ("7B-Instruct-v0.1", ",load_in_4bit=True"), ("7B-Instruct-v0.1-GPTQ", ""), ("70B", "")])
+    },
+    "reported/t.csv": "Model,PIQA\nOwl 7B,71\n",
+    "reference/prices.csv": packaged("prices.csv") + "lab/Owl-7B-v0.1,host,1,2,listed,2025-06-01\nlab/Owl-70B,gone,,,shut_down,2025-06-01,2025-05-01,https://example.org/bye\n",
+}  # fmt: skip
+# Firefox's driver does not report downloads, so there the page keeps what it was to save.
+KEEP_DOWNLOAD = """() => {
+    const make = URL.createObjectURL;
+    URL.createObjectURL = (blob) => make((window.saved = blob));
+    HTMLAnchorElement.prototype.click = function () { window.savedAs = this.download; };
+}"""
+
 
 def site_of(space):
     return space.root / "under/a/path"
@@ -87,6 +116,7 @@ def entry_id(space, model):
 class Visitor:
     def __init__(self, page):
         self.page, self.faults, self.home = page, [], None
+        self.is_firefox = page.context.browser.browser_type.name == "firefox"
         page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: self.faults.append(error))
         page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
@@ -96,6 +126,10 @@ class Visitor:
         self.home = site_of(space).as_uri()
         self.page.goto(f"{self.home}/{path}", wait_until=wait_until)
         return self.page
+
+    def copy_site(self, space, folder):
+        shutil.copytree(site_of(space), site_of(copy := Space(folder)))
+        return copy
 
     def press(self, name):
         self.page.get_by_role("button", name=name).first.click()
@@ -110,12 +144,18 @@ class Visitor:
         """A board's rows, each as its cells' texts by their columns' keys."""
         return self.page.evaluate("""() => [...document.querySelectorAll("tbody tr[data-name]")].map((tr) => ({
             name: tr.dataset.name, status: tr.className,
+            part: [...tr.parentElement.querySelectorAll(".apart")].findLast((it) => it.rowIndex < tr.rowIndex)?.textContent ?? "",
             ...Object.fromEntries([...tr.closest("table").tHead.rows[0].cells].map(
                 (th, n) => [th.dataset.key, tr.cells[n].innerText.replace(/\\s+/g, " ").trim()])),
         }))""")
 
     def download(self, button):
-        with self.page.expect_download() as download:
+        if self.is_firefox:
+            self.page.evaluate(KEEP_DOWNLOAD)
             self.press(button)
-        text = download.value.path().read_text(encoding="utf-8")
-        return download.value.suggested_filename, list(csv.DictReader(text.splitlines())) if button == "CSV" else text
+            name, text = self.page.evaluate("async () => [savedAs, await saved.text()]")
+        else:
+            with self.page.expect_download() as download:
+                self.press(button)
+            name, text = download.value.suggested_filename, download.value.path().read_text(encoding="utf-8")
+        return name, list(csv.DictReader(text.splitlines())) if "CSV" in button else text

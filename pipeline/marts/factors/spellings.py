@@ -109,6 +109,12 @@ def likely(models: Collection[str], priced: Collection[str]) -> dict[str, str]:
     return found
 
 
+def telling_words(name: str) -> tuple[str, ...]:
+    """The words that a name shares with the model's likely other names. A vague name has none."""
+    own = _spelling(_FIRST_VERSION.sub("", name))
+    return own.words if _is_telling(own) else ()
+
+
 def _is_telling(own: Spelling) -> bool:
     """The end of a path may be as vague as `final` or `7B`."""
     letters = "".join(word for word in own.words if word.isalpha())

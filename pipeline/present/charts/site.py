@@ -46,7 +46,7 @@ def _compiled(layers: list[alt.Chart], left: int, bottom: int) -> render.Spec:
     padding = {"left": left, "right": 10, "top": 8, "bottom": bottom}
     chart = alt.layer(*layers).properties(width=400, height=200, padding=padding, autosize="none")
     more: render.Spec = {"background": None, "config": render.config(_INK, _MUTED, _LINE, 12) | _ON_A_PAGE}
-    more |= {"params": [{"name": "free", "value": -1}]}
+    more |= {"params": [{"name": "free", "value": -1}, {"name": "span", "value": [1, 10]}]}
     more |= {"datasets": {name: [] for name in ("points", "rules", "frontier", "named")}}
     return render.compiled(chart.to_dict(validate=False) | more)
 
@@ -83,7 +83,7 @@ def _intervals() -> render.Spec:
 
 def _scatter(x_title: str, tick_text: str) -> render.Spec:
     axis = alt.Axis(title=x_title, labelExpr=tick_text, values=_STEPS, labelOverlap="greedy", labelSeparation=14)
-    x = alt.X("x:Q", scale=alt.Scale(type="log", nice=False, padding=22), axis=axis)
+    x = alt.X("x:Q", scale=alt.Scale(type="log", domain=alt.ExprRef("span"), nice=False), axis=axis)
     y = alt.Y("value:Q", scale=alt.Scale(zero=False, nice=False, padding=16), axis=alt.Axis(title=None, tickCount=5))
     frontier = alt.Chart(alt.NamedData("frontier")).encode(x, y, detail="bracket:N")
     line = frontier.mark_line(interpolate="step-after", color=_MUTED, strokeWidth=1, strokeDash=[5, 3])

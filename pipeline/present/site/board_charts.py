@@ -65,6 +65,7 @@ def _point(row: Record) -> Record:
     ends = {"low": None, "high": None} if margin is None else {"low": value - margin, "high": value + margin}
     is_estimate = row["n_estimated"] and value == row["fair_avg"]
     figures = f"{'~' if is_estimate else ''}{fixed(value, 1)}{' ± ?' if margin is None else ''}"
+    figures += "*" * ("typed" in row["flag_codes"])
     texts = {"label": f"{row['place'] or '–'} · {row['short']}", "figures": figures}
     looks = {"colour": row["colour"], "shape": row["shape"], "is_hollow": not row["place"]}
     return {"value": value} | ends | texts | looks

@@ -5,13 +5,15 @@ from typing import Any
 
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.pairs import scores_to_compare
-from pipeline.analyse.table import Record, grouped
-from pipeline.core.names import TOOLS, entry_name, full_name
+from pipeline.analyse.table import Record
+from pipeline.core.names import TOOLS, entry_name
 from pipeline.present.formats import size_text
-from pipeline.present.site.marks import marks
+from pipeline.present.site.cells import Cell, read_cells
+from pipeline.present.site.marks import Failures, marks
 from pipeline.present.site.page import benchmark_path, model_path, write_script
 
-_NOT_SENT = ("entry_id", "label", "shots", "protocol_codes", "combination", "is_conflicting")
+_NOT_SENT = ("label", "shots", "protocol_codes", "combination", "is_conflicting", "used_score_id")
+_SCORES_AT_ONCE = 40_000
 
 
 def compared_boards(marts: Marts) -> list[str]:
@@ -20,38 +22,56 @@ def compared_boards(marts: Marts) -> list[str]:
     return list(dict.fromkeys([marts.comparison_board(None), *published]))
 
 
-def write_compared(marts: Marts, folder: Path, benchmarks: list[Record]) -> None:
+def write_compared(marts: Marts, folder: Path, benchmarks: list[Record], failures: Failures) -> None:
     """All that the comparison needs of each entry, in a file for each first letter of an entry's id."""
-    sources = {name: scores_to_compare(marts, name) for name in compared_boards(marts)}
     paged = {row["benchmark"] for row in benchmarks if row["has_page"]}
-    named = "from dim_entry semi join mart_benchmark using (entry_id) order by not is_latest, model, lateness desc"
-    lines = [[entry_name(entry), entry["entry_id"], "", full_name(entry)] for entry in marts.records(named)]
-    write_script(folder, "data/entries", lines)
+
+    def describe(row: Record) -> Record:
+        known = {key: value for key, value in row.items() if value is not None and key not in _NOT_SENT}
+        known["protocol"] = {key: own for key, own in row["protocol"].items() if own is not None or key == "pass_k"}
+        page = row["benchmark"] in paged and benchmark_path(row["benchmark"])
+        return known | {"marks": marks(row, failures), "page": page}
+
+    facts = "from (select entry_id, model, checkpoint from dim_entry) inner join mart_model using (model)"
+    entries = {row["entry_id"]: _entry(row) for row in marts.records(f"{facts} order by entry_id")}
+    averages = "select entry_id, board, avg, avg_stderr, n_benchmarks, rank from mart_bracket"
+    for row in marts.records(f"{averages} where avg is not null and status <> 'ineligible' order by listed_at"):
+        entry_id, board, *standing = row.values()
+        entries[entry_id]["averages"][board] = standing
+    scores: dict[str, dict[str, list[Cell]]] = {entry_id: {} for entry_id in entries}
+    for board in compared_boards(marts):
+        for ids in _batches(marts, board):
+            with scores_to_compare(marts, board, ids) as own:
+                for entry_id, cells in read_cells(own, describe, "site_compared", list(failures))[0].items():
+                    scores[entry_id][board] = cells
     titles = {board["board"]: board["title"] for board in marts.records("from dim_board")}
-    for scores in sources.values():
-        scores.add_macros()
-        scores.keep("site_compared")
     for letter in "0123456789abcdef":
-        own = "starts_with(entry_id, ?)"
-        facts = (
-            f"from (select entry_id, model, checkpoint from dim_entry where {own}) inner join mart_model using (model)"
-        )
-        entries = {row["entry_id"]: _entry(row) for row in marts.records(f"{facts} order by entry_id", letter)}
-        for row in marts.records(f"from mart_bracket where {own} and avg is not null order by listed_at", letter):
-            if row["status"] != "ineligible":
-                keys = ("avg", "avg_stderr", "n_benchmarks", "rank")
-                entries[row["entry_id"]]["averages"][row["board"]] = [row[key] for key in keys]
-        for board, scores in sources.items():
-            found = scores.records(f"from site_compared where {own} order by rowid", letter)
-            for entry_id, rows in grouped(found, "entry_id").items():
-                entries[entry_id]["scores"][board] = [_score(row, paged) for row in rows]
-        write_script(folder, f"data/entries-{letter}", {"tools": TOOLS, "titles": titles, "entries": entries})
+        found = {key: entry | {"scores": scores[key]} for key, entry in entries.items() if key[0] == letter}
+        write_script(folder, f"data/entries-{letter}", {"tools": TOOLS, "titles": titles, **_packed(found)})
 
 
-def _score(row: Record, paged: set[str]) -> Record:
-    known = {key: value for key, value in row.items() if value is not None and key not in _NOT_SENT}
-    known["protocol"] = {key: value for key, value in row["protocol"].items() if value is not None or key == "pass_k"}
-    return known | {"marks": marks(row), "page": row["benchmark"] in paged and benchmark_path(row["benchmark"])}
+def _batches(marts: Marts, board: str) -> list[list[str]]:
+    """Entries with a bounded number of scores, as each score takes much memory until it is a Cell."""
+    query = """
+        select list(entry_id order by entry_id) from (
+            select entry_id, sum(count(mart_benchmark.benchmark)) over (order by entry_id) // ? as batch
+            from dim_entry left join (from mart_benchmark where board = ?) as mart_benchmark using (entry_id)
+            group by entry_id
+        ) group by batch order by batch
+    """
+    return marts.values(query, _SCORES_AT_ONCE, board)
+
+
+def _packed(entries: dict[str, Record]) -> Record:
+    """Each score becomes its numbers, after the place in `abouts` of all the rest."""
+    abouts: dict[int, tuple[int, Record]] = {}
+
+    def packed(cell: Cell) -> tuple[object, ...]:
+        return abouts.setdefault(id(cell.about), (len(abouts), cell.about))[0], *cell[1:4]
+
+    for entry in entries.values():
+        entry["scores"] = {board: list(map(packed, cells)) for board, cells in entry["scores"].items()}
+    return {"entries": entries, "abouts": [about for _, about in abouts.values()]}
 
 
 def _entry(row: Record) -> dict[str, Any]:
@@ -63,4 +83,4 @@ def _entry(row: Record) -> dict[str, Any]:
         "VRAM for weights, fp16": row["vram_fp16_gb"] and f"{row['vram_fp16_gb']:.1f} GB",
         "Cheapest host, USD per million tokens": row["cheapest_provider"] and rates.format(**row),
     }
-    return {"name": entry_name(row), "page": model_path(row["model"]), "facts": facts, "averages": {}, "scores": {}}
+    return {"name": entry_name(row), "page": model_path(row["model"]), "facts": facts, "averages": {}}

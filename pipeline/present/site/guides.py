@@ -1,8 +1,8 @@
-"""The pages that there is one of: the method, submitting, the list of models, the comparison and the calculator."""
+"""The pages that there is one of: the method, submitting, searching, the models, the comparison, the calculator."""
 
 from collections.abc import Iterator
 
-from pipeline.analyse.harness_command import harness_commands
+from pipeline.analyse.harness_command import harness_commands, harness_requirement
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.table import Record, grouped
 from pipeline.present.site.compare import compared_boards
@@ -23,7 +23,10 @@ def guide_pages(marts: Marts, models: list[Record]) -> Iterator[Page]:
         | {"brackets": {row["architecture"]: row["bracket"] for row in brackets.get(board["board"], [])}}
         for board in marts.records("from dim_board where takes_runs order by not is_default, position")
     ]
-    yield Page("submit.html", "submit.html", {"targets": [target for target in targets if target["commands"]]})
+    targets = [target for target in targets if target["commands"]]
+    harness = harness_requirement(command for target in targets for command in target["commands"])
+    yield Page("submit.html", "submit.html", {"targets": targets, "harness": harness})
+    yield Page("search.html", "search.html", {})
     yield Page("models.html", "models.html", {"models": models})
     yield Page("compare.html", "compare.html", {"sources": compared_boards(marts)})
     listed = (

@@ -36,9 +36,9 @@ def lead_of(bracket: str, rows: list[Record]) -> Lead:
 def _strengths(first: Record, ranked: list[Record]) -> list[Record]:
     found = []
     for benchmark, own in first["cells"].items():
-        scores = [cell["normalized"] for row in ranked if (cell := row["cells"].get(benchmark)) and cell["counted"]]
-        if own["counted"] and len(scores) > 1:
-            place = 1 + sum(score > own["normalized"] for score in scores)
-            found.append(own | {"place": place, "n_rivals": len(scores)})
+        scores = [it.normalized for row in ranked if (it := row["cells"].get(benchmark)) and it.about["counted"]]
+        if own.about["counted"] and len(scores) > 1:
+            place = 1 + sum(score > own.normalized for score in scores)
+            found.append({"benchmark": benchmark, "place": place, "n_rivals": len(scores)})
     found = [cell for cell in found if 2 * cell["place"] <= cell["n_rivals"]]
     return sorted(found, key=lambda cell: (cell["place"] / cell["n_rivals"], cell["benchmark"]))[:_MOST_STRENGTHS]

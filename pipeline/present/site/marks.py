@@ -1,35 +1,59 @@
 """What stands beside a score, on every page and in every download: each mark's text by its code."""
 
+from pipeline.analyse.marts import Marts
+from pipeline.analyse.pairs import failing_scores
 from pipeline.analyse.table import Record
-from pipeline.present.words import other_tool
+from pipeline.present.failures import of_wrong_answers
+from pipeline.present.words import column_protocol, other_tool, setting_text
 
 Marks = dict[str, str]
+Failures = dict[int, str]  # by score_id, how failed answers hold the score down
 _SOURCES = {"typed": "typed", "unconfirmed": "unconfirmed", "official_card": "official card"}
+_HASHES = ("prompt", "system_prompt", "pattern")  # whose values would tell a reader nothing
 
 
-def marks(score: Record) -> Marks:
-    """Where it is from, and then how it differs from the recipe."""
+def failures_of(marts: Marts) -> Failures:
+    boards = marts.values("select board from dim_board where takes_runs")
+    return {key: of_wrong_answers(own) for board in boards for key, own in failing_scores(marts, board).items()}
+
+
+def marks(score: Record, failures: Failures) -> Marks:
+    """Where it is from, and then how it differs from the recipe. A code that is also a flag means the same."""
     codes = score["protocol_codes"]
     found = {
         score["source_kind"]: _SOURCES.get(score["source_kind"]),
-        "tool": other_tool(score["tool"]),
+        score["tool"]: other_tool(score["tool"]),
         "combination": score["combination"],
         "variant": "variant" in codes and score["label"],
         "shots": "shots" in codes and score["shots"],
-        "off_protocol": codes and "off protocol",
+        "off_protocol": (codes or score.get("changes")) and "off protocol",
         "partial": not score["is_complete"] and "partial",
         "conflicting_runs": score["is_conflicting"] and "runs conflict",
+        "failed_answers": score.get("used_score_id") in failures and "failed answers",
     }
     return {code: text for code, text in found.items() if text}
 
 
-def board_marks(cell: Record) -> Marks:
-    return marks(cell) | ({"clamped": "clamped"} if cell["normalization"] == "clamped" else {})
+def board_marks(cell: Record, failures: Failures) -> tuple[Marks, list[str]]:
+    """All of a board's cell's marks, and those to print under it, which its header and its underline don't imply."""
+    own = marks(cell, failures)
+    more = {
+        **{it["a"] if it["setting"] == "tool" else it["setting"]: change_mark(it) for it in cell["changes"]},
+        **({"no_shots": "shots?"} if cell["lacks_shots"] else {}),
+        **({"clamped": "clamped"} if cell["normalization"] == "clamped" else {}),
+    }
+    implied = {"unconfirmed", cell["tool"], "variant", "shots", "off_protocol"} - more.keys()
+    return own | more, [text for code, text in (own | more).items() if code not in implied]
 
 
-def in_brief(own: Marks, is_row_mixed: bool) -> list[str]:
-    """For a crowded table: the marks that neither the row's own tag nor another mark implies."""
-    implied = set() if is_row_mixed else {"typed", "unconfirmed"}
-    if own.keys() & {"variant", "shots", "tool"}:
-        implied.add("off_protocol")
-    return [text for code, text in own.items() if code not in implied]
+def change_mark(change: Record) -> str:
+    setting = change["setting"]
+    return f"other {setting.replace('_', ' ')}" if setting in _HASHES else setting_text(setting, change["a"])
+
+
+def column_settings(column: Record) -> list[str]:
+    """How a column's scores were measured, from its row of shown_protocols.sql."""
+    told = column_protocol(column | {"told": [setting for setting in column["told"] if setting not in _HASHES]})
+    return [
+        text for text in dict.fromkeys([column["usual"].get("shots"), column["usual"].get("metric"), *told]) if text
+    ]

@@ -1,54 +1,105 @@
-"""A page for each model, and their list."""
+"""A page for each model. On each board it has the latest checkpoint's working, and one table of the earlier ones."""
 
+import itertools
 import json
 from collections.abc import Iterator
+from operator import itemgetter
+from pathlib import Path
 
-from pipeline.analyse.curves import usual_axis
 from pipeline.analyse.explain import IN_FAIR_AVG
 from pipeline.analyse.marts import Marts
-from pipeline.analyse.recovery import Kept, recovery
-from pipeline.analyse.table import Record, grouped
-from pipeline.core.errors import FloorboardError
-from pipeline.core.names import entry_name
-from pipeline.present.formats import fixed, span_text
-from pipeline.present.site.page import Page, model_path, series_colour
-from pipeline.present.words import label
+from pipeline.analyse.table import Record, Table, grouped
+from pipeline.present.explain import protocol_of
+from pipeline.present.formats import as_csv
+from pipeline.present.site.cells import Cell, by_benchmark, read_cells
+from pipeline.present.site.h_score import h_score_cells
+from pipeline.present.site.marks import Failures, marks
+from pipeline.present.site.model_charts import MOST_PANELS, panels, recoveries
+from pipeline.present.site.page import Page, model_path, numbers_path
 
-_MOST_PANELS = 24
-_PLACED = "status in ('ranked', 'unranked')"
+_NUMBERS = ("source_file", "checkpoint", "task", "metric", "filter", "value", "stderr", "n_shot", "n_samples")
+_H_INPUTS = """
+    select *, source_file in (select source_file from fct_typed_score) as is_typed
+    from mart_hscore_input where entry_id in (from h_latest) order by rowid
+"""
 
 
-def model_pages(marts: Marts, models: list[Record]) -> Iterator[Page]:
+def model_pages(marts: Marts, folder: Path, models: list[Record], failures: Failures) -> Iterator[Page]:
+    kept, marts = recoveries(marts, models), marts.fork()
     names = json.dumps([model["model"] for model in models])
+    marts.put("paged", """select unnest(from_json(?, '["varchar"]')) as model""", names)
 
     def rows(table: str, condition: str = "true") -> list[Record]:
-        wanted = "model in (select unnest(from_json(?, '[\"varchar\"]')))"
-        return marts.records(f"from {table} where {wanted} and {condition} order by rowid", names)
+        return marts.records(f"from {table} where model in (from paged) and {condition} order by rowid")
 
-    lateness = {entry["entry_id"]: {"lateness": entry["lateness"]} for entry in rows("dim_entry")}
+    lateness = {entry["entry_id"]: entry["lateness"] for entry in rows("dim_entry")}
+    placed, h_scores = (
+        sorted(found, key=lambda row: -lateness[row["entry_id"]])
+        for found in (rows("mart_bracket", "status in ('ranked', 'unranked')"), rows("mart_hscore"))
+    )
+    standings, h_standings = list(grouped(placed, "model", "board").values()), grouped(h_scores, "model")
+    marts.put_ids("latest", anchor=(_anchor(own[0]) for own in standings))
+    marts.put_ids("earlier", anchor=(_anchor(row) for own in standings for row in own[1:]))
+    marts.put_ids("h_latest", entry_id=(own[0]["entry_id"] for own in h_standings.values()))
+    is_latest = "board || '-' || entry_id in (from latest)"
+    cells = grouped(rows("mart_benchmark", is_latest), "board", "entry_id")
+    estimates = grouped(rows("mart_estimate", f"{IN_FAIR_AVG} and {is_latest}"), "board", "entry_id")
+    earlier = _earlier_cells(marts, failures)
+    cards = [
+        {
+            "model": row["model"],
+            "row": row,
+            "cells": cells.get(key, []),
+            "estimates": estimates.get(key, []),
+            "earlier": _table([(it, by_benchmark(earlier.pop(_anchor(it), []))) for it in others]),
+        }
+        for row, *others in standings
+        for key in [(row["board"], row["entry_id"])]
+    ]
+    # The page opens on a board that has the latest checkpoint, and ranks it if any does.
+    cards.sort(key=lambda it: (-lateness[it["row"]["entry_id"]], not it["row"]["rank"], it["row"]["listed_at"]))
     shared = {
-        "cells": grouped(rows("mart_benchmark"), "board", "entry_id"),
-        "estimates": grouped(rows("mart_estimate", IN_FAIR_AVG), "board", "entry_id"),
-        "most_panels": _MOST_PANELS,
-        "h_inputs": grouped(rows("mart_hscore_input"), "entry_id"),
+        "most_panels": MOST_PANELS,
+        "h_inputs": grouped(marts.records(_H_INPUTS), "entry_id"),
+        "h_cells": h_score_cells(marts, [row for own in h_standings.values() for row in own[1:]]),
     }
     own = {
-        "standings": [row | lateness[row["entry_id"]] for row in rows("mart_bracket", _PLACED)],
+        "cards": cards,
+        "h_scores": h_scores,
         "conflicts": _once_each(rows("fct_score", "is_conflicting")),
-        "h_scores": rows("mart_hscore"),
-        "runs": rows("dim_run"),
+        "runs": sorted(rows("dim_run"), key=lambda run: -lateness[run["entry_id"]]),
         "reported": rows("mart_reported"),
         "prices": rows("mart_price"),
         "metabench": rows("mart_metabench"),
-        "points": rows("mart_curve", "not is_subtask"),
     }
-    by_model = {name: grouped(found, "model") for name, found in own.items()}
-    recoveries = _recoveries(marts, models)
+    by_model = {name: grouped(found, "model") for name, found in own.items()} | {"panels": panels(marts)}
+    with_numbers = _write_numbers(marts, folder)
     for model in models:
-        context = {name: found.get(model["model"], []) for name, found in by_model.items()}
-        context |= {"panels": _panels(context.pop("points"))}
-        more = {"model": model, "recovery": recoveries.get(model["model"])}
-        yield Page(model_path(model["model"]), "model.html", shared | context | more)
+        name = model["model"]
+        context = {part: found.get(name, []) for part, found in by_model.items()}
+        more = {"model": model, "recovery": kept.get(name), "has_numbers": name in with_numbers}
+        yield Page(model_path(name), "model.html", shared | context | more)
+
+
+def _anchor(row: Record) -> str:
+    return f"{row['board']}-{row['entry_id']}"
+
+
+def _earlier_cells(marts: Marts, failures: Failures) -> dict[str, list[Cell]]:
+    def describe(cell: Record) -> Record:
+        title = "; ".join(filter(None, (protocol_of(cell), cell["reason"], failures.get(cell["used_score_id"]))))
+        own = marks(cell, failures)
+        return cell | {"title": title, "brief": [text for code, text in own.items() if code != "off_protocol"]}
+
+    return read_cells(marts, describe, "site_checkpoints", list(failures))[0]
+
+
+def _table(rows: list[tuple[Record, dict[str, Cell]]]) -> Record | None:
+    """The benchmarks that are in an average come first."""
+    counted: dict[str, bool] = {}
+    for name, cell in (item for _, cells in rows for item in cells.items()):
+        counted[name] = counted.get(name) or cell.about["counted"]
+    return {"rows": rows, "columns": sorted(counted, key=lambda name: not counted[name])} if rows else None
 
 
 def _once_each(scores: list[Record]) -> list[Record]:
@@ -59,78 +110,11 @@ def _once_each(scores: list[Record]) -> list[Record]:
     return [copies[0] for _, copies in sorted(by_run.items())]
 
 
-def _panels(points: list[Record]) -> list[Record]:
-    """A chart for each benchmark that has two checkpoints or more, with a line for each shot count and stage."""
-    x = usual_axis({axis: sum(point[axis] is not None for point in points) for axis in ("step", "tokens")})
-    panels = []
-    for benchmark, own in grouped([point for point in points if point[x] is not None], "benchmark").items():
-        if len(xs := sorted({point[x] for point in own})) > 1:
-            shots = list(dict.fromkeys(point["n_shot"] for point in own))
-            colours = {count: series_colour(number) for number, count in enumerate(shots)}
-            floor = own[0]["chance"]
-            panels.append(
-                {
-                    "benchmark": benchmark,
-                    "x": x,
-                    "colours": colours,
-                    "drawing": "log_curve" if 10 * xs[len(xs) // 3] < xs[-1] else "curve",
-                    "points": [_curve_point(point, x, colours[point["n_shot"]]) for point in own],
-                    "rules": [] if floor is None or own[0]["lower_is_better"] else [{"value": floor}],
-                }
-            )
-    return sorted(panels, key=lambda panel: (panel["benchmark"] != "avg", not panel["rules"]))[:_MOST_PANELS]
-
-
-def _curve_point(point: Record, x: str, colour: str) -> Record:
-    score, error = point["score"], point["stderr"]
-    said = [
-        f"{fixed(score, 2)} ± {'?' if error is None else fixed(error, 2)}",
-        None if point["n_shot"] is None else f"{point['n_shot']}-shot",
-        point["note"],
-    ]
-    return {
-        "x": point[x],
-        "value": score,
-        "low": None if error is None else score - error,
-        "high": None if error is None else score + error,
-        "line": f"{point['n_shot']} {point['stage']}",
-        "colour": colour,
-        "shape": "circle",
-        "is_hollow": not point["is_alike"],
-        "name": point["checkpoint"],
-        "about": ", ".join(filter(None, said)),
-    }
-
-
-def _recoveries(marts: Marts, models: list[Record]) -> dict[str, Record]:
-    """For each variant, what `floorboard recovery` gives against its baseline's latest checkpoint, or why nothing."""
-    found: dict[str, Record] = {}
-    for name, variants in grouped([model for model in models if model["baseline"]], "baseline").items():
-        names, rows, why_none = [model["model"] for model in variants if model["n_benchmarks"]], [], None
-        try:
-            baseline = max(marts.entries(name), key=lambda entry: entry["lateness"])
-            names = [name for name in names if name != baseline["model"]]
-            entries = [
-                entry for entry in marts.records("from dim_entry order by model, lateness") if entry["model"] in names
-            ]
-            rows = recovery(marts, None, baseline, entries, (), None).by_entry() if entries else []
-        except FloorboardError as error:
-            baseline, why_none = None, str(error)
-        for model in names:
-            own = [kept for kept in rows if kept[0].entry["model"] == model]
-            charts = [{"rows": kept, "points": _recovery_points(kept)} for kept in own]
-            found[model] = {"name": name, "baseline": baseline, "entries": charts, "why_none": why_none}
-    return found
-
-
-def _recovery_points(rows: list[Kept]) -> list[Record]:
-    points = []
-    for kept in rows:
-        if kept.recovery is not None and not kept.is_redundant:
-            low, high = kept.interval or (None, None)
-            name = "Average" if kept.is_average else label(kept.pairs[0].b, kept.pairs[0].b["name"])
-            figures = f"{fixed(kept.recovery, 1)}%"
-            about = f"{entry_name(kept.entry)} keeps {figures} ({span_text(kept.interval) or 'error unknown'})"
-            point = {"label": name, "name": name, "value": kept.recovery, "low": low, "high": high, "about": about}
-            points.append(point | {"figures": figures, "colour": "var(--accent)", "shape": "circle"})
-    return [point | {"row": row} for row, point in enumerate(points)]
+def _write_numbers(marts: Marts, folder: Path) -> set[str]:
+    """The results files themselves may hold secrets, so a visitor gets their numbers. Returns the models with any."""
+    written = set()
+    for model, rows in itertools.groupby(marts.tuples("site_numbers"), itemgetter(0)):
+        text = as_csv(Table(_NUMBERS, [row[1:] for row in rows]), None)
+        (folder / numbers_path(model)).write_text(text, encoding="utf-8")
+        written.add(model)
+    return written

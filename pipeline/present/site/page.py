@@ -24,6 +24,10 @@ def model_path(model: str) -> str:
     return f"models/{safe_name(model)}.html"
 
 
+def numbers_path(model: str) -> str:
+    return f"data/numbers-{safe_name(model)}.csv"
+
+
 @functools.cache
 def benchmark_path(benchmark: str) -> str:
     return f"benchmarks/{safe_name(benchmark)}.html"

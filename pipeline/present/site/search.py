@@ -1,25 +1,74 @@
-"""What the site's search can find."""
+"""What the site's search can find, and what each model's page holds."""
 
 from pathlib import Path
 
+from pipeline.analyse.marts import Marts
+from pipeline.analyse.relatives import relatives
 from pipeline.analyse.table import Record
+from pipeline.core.names import entry_name
 from pipeline.present.site.page import benchmark_path, model_path, write_script
 from pipeline.present.words import plural
 
+Line = tuple[str, str, str, list[str], list[str], str]  # as search.js describes
 
-def write_search(folder: Path, models: list[Record], benchmarks: list[Record]) -> None:
-    """Each line is a name, its page, what it is, and the other words that find it."""
-    by_scores = sorted(models, key=lambda model: -model["n_benchmarks"])
-    found = [
-        [it["name"], benchmark_path(it["benchmark"]), f"benchmark, {plural(it['n_entries'], 'score')}", it["benchmark"]]
-        for it in benchmarks
-        if it["has_page"]
+
+def site_models(marts: Marts) -> list[Record]:
+    """The models that have a page, each with what it `holds` and with its `relatives`."""
+    models = marts.ask("site_models")
+    for model in models:
+        model["holds"] = _holdings(model)
+    links = {it["model"]: {key: it[key] for key in ("model", "display_name", "holds", "n_prices")} for it in models}
+    found = relatives(marts, models)
+    for model in models:
+        own = found[model["model"]]._asdict()
+        own["base"] = [own["base"]] if own["base"] else []
+        model["relatives"] = {kind: [links[name] for name in names] for kind, names in own.items()}
+    return models
+
+
+def _holdings(model: Record) -> str:
+    parts = [
+        model["n_run_benchmarks"] and f"results on {plural(model['n_run_benchmarks'], 'benchmark')}",
+        model["n_checkpoints"] > 1 and plural(model["n_checkpoints"], "checkpoint"),
+        model["n_published"] and plural(model["n_published"], "published score"),
+        model["n_prices"] and plural(model["n_prices"], "price"),
     ]
-    write_script(folder, "data/search", [*found, *map(_model_line, by_scores)])
+    return ", ".join(filter(None, parts)) or "no score or listed price"
 
 
-def _model_line(model: Record) -> list[str]:
-    scores = model["n_benchmarks"] and plural(model["n_benchmarks"], "benchmark")
-    about = ", ".join(filter(None, ["model", scores, model["cheapest_provider"] and "priced"]))
-    others = model["model"], model["aliases"], model["publisher"]
-    return [model["display_name"], model_path(model["model"]), about, " ".join(filter(None, others))]
+def write_search(marts: Marts, folder: Path, models: list[Record], benchmarks: list[Record]) -> None:
+    """The lines of the site's search, and those of the comparison's choice of an entry."""
+    models = sorted(models, key=lambda model: -model["weight"])
+    found = [_benchmark_line(benchmark) for benchmark in benchmarks if benchmark["has_page"]]
+    lines = {model["model"]: _model_line(model) for model in models}
+    write_script(folder, "data/search", [*found, *lines.values()])
+
+    places = {name: place for place, name in enumerate(lines)}
+    entries = marts.records("from dim_entry semi join mart_benchmark using (entry_id) order by lateness desc")
+    entries.sort(key=lambda entry: (not entry["is_latest"], places[entry["model"]]))
+    write_script(folder, "data/entries", [_entry_line(entry, lines[entry["model"]]) for entry in entries])
+
+
+def _benchmark_line(it: Record) -> Line:
+    holds = f"benchmark, {plural(it['n_entries'], 'score')}"
+    return it["name"], benchmark_path(it["benchmark"]), holds, [it["benchmark"]], [], ""
+
+
+def _spelt(names: list[str]) -> list[str]:
+    """A hub id goes by its last part too. A local path does not, as that may be any model's name."""
+    tails = [name.partition("/")[2] for name in names if name.count("/") == 1 and name[0].isalnum()]
+    return list(dict.fromkeys(names + tails))
+
+
+def _model_line(model: Record) -> Line:
+    names = [name for name in _spelt([model["model"], *model["alias_list"]]) if name != model["display_name"]]
+    likely = _spelt([other["model"] for other in model["relatives"]["same"]])
+    return model["display_name"], model_path(model["model"]), model["holds"], names, likely, model["publisher"] or ""
+
+
+def _entry_line(entry: Record, line: Line) -> Line:
+    """The model's own names lead to its latest checkpoint."""
+    name, _, holds, names, likely, publisher = line
+    if entry["is_latest"]:
+        return entry_name(entry), entry["entry_id"], holds, [name, *names], likely, publisher
+    return entry_name(entry), entry["entry_id"], "an earlier checkpoint", [], [], " ".join(names)

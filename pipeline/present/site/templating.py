@@ -12,8 +12,9 @@ from pipeline.core.sqltext import FORMULA_STARTS
 from pipeline.present import explain, pairs
 from pipeline.present.formats import fixed, p_text, short_count, span_text
 from pipeline.present.records import web_link
-from pipeline.present.site.marks import in_brief, marks
-from pipeline.present.site.page import benchmark_path, board_path, model_path, script_data
+from pipeline.present.site.marks import Failures, marks
+from pipeline.present.site.page import benchmark_path, board_path, model_path, numbers_path, script_data
+from pipeline.present.site.repository import Repository
 from pipeline.present.words import plural
 from pipeline.stats.significance import LEVEL, Z
 
@@ -25,7 +26,7 @@ class _Templates(jinja2.Environment):
         return obj[attribute] if is_column else super().getattr(obj, attribute)
 
 
-def environment(marts: Marts, repository: str | None) -> jinja2.Environment:
+def environment(marts: Marts, repository: Repository, failures: Failures) -> jinja2.Environment:
     templates = _Templates(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -35,9 +36,7 @@ def environment(marts: Marts, repository: str | None) -> jinja2.Environment:
     )
     lead = marts.lead_board()
     settings = {row["name"]: row["value"] for row in marts.records("from dim_setting")}
-    settings["repository"] = (web_link(settings["repository"] or repository) or "").rstrip("/").removesuffix(".git")
-    issues = settings["repository"] and f"{settings['repository']}/issues"
-    settings["report_url"] = web_link(settings["report_url"]) or issues
+    settings["report_url"] = web_link(settings["report_url"]) or (repository.url and f"{repository.url}/issues")
     templates.globals.update(
         boards={it["board"]: it | {"path": board_path(it, lead)} for it in marts.ask("site_boards", lead)},
         benchmarks={row["benchmark"]: row for row in marts.ask("site_benchmarks")},
@@ -45,6 +44,8 @@ def environment(marts: Marts, repository: str | None) -> jinja2.Environment:
         has_prices=bool(marts.values("select 1 from mart_price where status = 'listed' limit 1")),
         has_h_score=bool(marts.values("select 1 from mart_hscore limit 1")),
         settings=settings,
+        repository=repository,
+        failures=failures,
         flags=marts.flags(),
         FORMULA_STARTS=FORMULA_STARTS,
         LEVEL=LEVEL,
@@ -57,8 +58,9 @@ def environment(marts: Marts, repository: str | None) -> jinja2.Environment:
         count=lambda value: "–" if value is None else short_count(value),
         usd=lambda value: f"${value:.2f}" if round(value, 2) == value else f"${value:.6g}",
         name=entry_name,
+        marks=lambda score: marks(score, failures),
         quote=shlex.quote,
-        **{it.__name__: it for it in (model_path, benchmark_path, web_link, script_data, marks, in_brief)},
+        **{it.__name__: it for it in (model_path, benchmark_path, numbers_path, web_link, script_data)},
         **{it.__name__: it for it in (plural, p_text, span_text)},
     )
     templates.globals["parts"] = templates.get_template("parts.html").module

@@ -15,7 +15,8 @@ floorboard.drawBoardCharts = (() => {
 
   // How many rows are drawn, a remark on them, and how many are left out for each reason.
   function noteOn(shown, remark, reasons) {
-    const said = shown.length ? `${plural(shown.length, "row")}.${remark}` : "There is nothing to draw.";
+    const typed = shown.some(({ flag_codes }) => flag_codes.includes("typed")) ? " * marks a row with typed scores." : "";
+    const said = shown.length ? `${plural(shown.length, "row")}.${remark}${typed}` : "There is nothing to draw.";
     const parts = Object.entries(reasons).flatMap(([why, n]) => (n ? [`${plural(n, "row")} ${why}`] : []));
     return parts.length ? `${said} Left out: ${parts.join(", ")}.` : said;
   }
@@ -23,7 +24,8 @@ floorboard.drawBoardCharts = (() => {
   function point(row, { measure, leadsFair }, hasBrackets) {
     const { standing: value, margin, name, short, page, colour, shape, bracket } = row;
     const standing = (leadsFair && row.n_estimated ? "~" : "") + fixed(value, 1);
-    const figures = standing + (margin === null ? " ± ?" : "");
+    const star = row.flag_codes.includes("typed") ? "*" : "";
+    const figures = standing + (margin === null ? " ± ?" : "") + star;
     const interval = margin === null ? "error unknown" : `${fixed(value - margin, 1)} to ${fixed(value + margin, 1)}`;
     const place = row.place ? `rank ${row.place}${hasBrackets ? ` in ${bracket}` : ""}` : "unranked";
     const facts = [
@@ -38,7 +40,7 @@ floorboard.drawBoardCharts = (() => {
     return {
       value,
       name,
-      short,
+      short: short + star,
       page,
       colour,
       shape,
@@ -93,7 +95,11 @@ floorboard.drawBoardCharts = (() => {
     scatter.note.textContent = noteOn(shown, line, { ...leftOut, ...unplaced });
     const named = [...new Set([...known.slice(0, 1), ...frontier.toReversed(), ...shown])].slice(0, MOST_NAMES);
     const data = { points: placed(shown).reverse(), frontier: placed(frontier), named: placed(named) };
-    scatter.chart.draw(against, data, { free: known.some(({ price }) => price === 0) ? free : -1 });
+    const xs = shown.length ? shown.map(xOf) : [1];
+    const [least, most] = [Math.min(...xs), Math.max(...xs)];
+    const room = most < 3 * least ? 2 : 1.25; // an axis needs some width, even for one size
+    const signals = { free: known.some(({ price }) => price === 0) ? free : -1, span: [least / room, most * room] };
+    scatter.chart.draw(against, data, signals);
     return shown;
   }
 

@@ -32,12 +32,14 @@ floorboard.Chart = class {
     holder.addEventListener("focusout", (event) => holder.contains(event.relatedTarget) || this.name(null));
     holder.addEventListener("keydown", (event) => this.pressed(event));
     new ResizeObserver(() => this.last && holder.clientWidth !== this.width && this.draw(...this.last)).observe(holder);
+    holder.closest("details")?.addEventListener("toggle", () => this.width === null && this.draw(...this.last));
   }
 
   // `data` has the drawing's tables, of which `points` is the one that is named.
   draw(name, data, signals = {}) {
     const asked = (this.last = [name, data, signals]);
     this.width = this.holder.clientWidth;
+    if (!this.holder.checkVisibility()) return void (this.width = null); // it is drawn when it is opened
     this.drawing = Promise.all([floorboard.Chart.ready, this.drawing]).then(
       ([drawings]) => asked === this.last && this.render(drawings[name], ...asked),
     );
@@ -63,8 +65,22 @@ floorboard.Chart = class {
     for (const [signal, value] of Object.entries(signals)) this.view.signal(signal, value);
     this.name(null);
     await this.view.runAsync();
+    this.hideMisleadingNames();
     this.canvas.style.visibility = data.points.length ? "" : "hidden";
     this.holder.dataset.points = data.points.length;
+  }
+
+  // A reader takes a name to be that of the nearest dot.
+  hideMisleadingNames() {
+    const dots = this.dots().map((dot) => ({ datum: dot.__data__.datum, box: dot.getBoundingClientRect() }));
+    for (const text of this.canvas.querySelectorAll(".names text:not([opacity='0'])")) {
+      const { left, right, top, bottom } = text.getBoundingClientRect();
+      const distanceTo = ({ box }, x = box.x + box.width / 2, y = box.y + box.height / 2) =>
+        Math.hypot(Math.max(left - x, 0, x - right), Math.max(top - y, 0, y - bottom));
+      const isOwn = ({ datum }) => datum.name === text.__data__.datum.name;
+      const own = distanceTo(dots.find(isOwn));
+      text.style.visibility = dots.some((dot) => !isOwn(dot) && distanceTo(dot) < own + 1) ? "hidden" : "";
+    }
   }
 
   // From left to right, or down the rows.

@@ -1,11 +1,12 @@
-// The comparison's page: a verdict on the first model against each other one, and their scores side by side.
+// The comparison's page: a verdict on every pair of the chosen models, and their scores side by side.
 "use strict";
 (() => {
-  const { element, fixed, paragraph, shellWord, some, withError } = floorboard;
+  const { element, paragraph, withError } = floorboard;
   const form = document.getElementById("controls");
   const set = floorboard.follow(form, draw);
   const picks = () => [...new Set(form.elements.pick.value.split(",").filter((id) => /^[0-9a-f]{16}$/.test(id)))];
   const setPicks = (ids) => set({ pick: ids.join(",") });
+  const sources = [...form.elements.board.options].map(({ value }) => value).filter(Boolean);
   floorboard.finder(document.getElementById("add"), "data/entries", (id) => setPicks([...picks(), id]));
 
   const small = (...text) => element("small", {}, ...text);
@@ -14,66 +15,39 @@
   const tags = (marks) =>
     Object.entries(marks).flatMap(([code, text]) => [element("span", { className: `tag ${code}` }, text), " "]);
 
-  function heading({ id, name, page }) {
+  // Two models, from the source on which they share the most, or from `wanted` if they share any there. Failing both,
+  // one's runs are set against the other's published numbers.
+  function comparison(a, b, wanted, tools) {
+    const from = (first, second) => {
+      const sides = [a, b].map(({ name, scores }, n) => {
+        const source = n ? second : first;
+        return { name, scores: scores[source] ?? [], isPublished: source !== sources[0] };
+      });
+      return { models: [a, b], sources: [first, second], ...floorboard.compare(...sides, tools) };
+    };
+    const size = ({ rows, pairs }) => rows.length + pairs.length / 1000;
+    const fullest = (found) => found.sort((x, y) => size(y) - size(x));
+    const alike = fullest(sources.map((name) => from(name, name)));
+    const across = fullest(sources.flatMap((first) => sources.flatMap((second) => (first === second ? [] : from(first, second)))));
+    return [...alike.filter((it) => it.sources[0] === wanted), ...alike, ...across].find(size) ?? alike[0];
+  }
+
+  function heading({ id, name, page }, canRemove) {
     const onclick = () => setPicks(picks().filter((other) => other !== id));
     const remove = element("button", { type: "button", className: "plain", ariaLabel: `Remove ${name}`, onclick }, "✕");
-    return element("th", { scope: "col", className: "num" }, element("a", { href: page }, name), remove);
+    return element("th", { scope: "col", className: "num" }, element("a", { href: page }, name), canRemove && remove);
   }
 
-  // Shots that aren't recorded differ from no others, but they are unlikely to be another's unusual ones.
-  const isDoubtful = ({ a, b }) => (a.marks.shots && !b.protocol.shots) || (b.marks.shots && !a.protocol.shots);
-  const isClear = (row) => row.isSignificant && !row.changes.length && !row.pairs.some(isDoubtful);
-
-  // What the verdict leaves unsaid.
-  function caveats({ rows }) {
-    const main = rows.find(({ isAverage }) => isAverage) ?? (rows.length === 1 ? rows[0] : null);
-    const named = (pairs) => some([...new Set(pairs.map(({ b }) => b.name))]);
-    const doubtful = rows.flatMap(({ pairs }) => pairs).filter(isDoubtful);
-    const untested = main?.isAverage
-      ? main.pairs.filter(({ a, b }) => a.stderr === undefined || b.stderr === undefined)
-      : [];
-    return [
-      main?.changes.length &&
-        main.p !== null &&
-        !main.isSignificant &&
-        `The gap is also small enough to be noise (p = ${fixed(main.p)}).`,
-      untested.length && `The average can't be tested because an error is unknown on ${named(untested)}.`,
-      doubtful.length &&
-        `On ${named(doubtful)}, one has unusual shots and the other's are not recorded, so they may not be measured alike.`,
-    ].filter(Boolean);
-  }
-
-  function verdict(first, second, found, board, isUsual) {
-    const command = `floorboard compare ${isUsual ? "" : `--board ${board} `}${shellWord(first.name)} ${shellWord(second.name)}`;
-    const pairable = found.pairs.filter(({ canPair }) => canPair).map(({ benchmark }) => benchmark);
-    const why = found.pairs.length
-      ? "were scored on different items"
-      : "share no benchmark from the same kind of source";
-    const paired = [
-      `Both have samples of ${some(pairable)}, so `,
-      element("code", {}, command),
-      " can pair their items. That test is sharper, and its verdict may differ.",
-    ];
-    return element(
-      "div",
-      { className: found.verdict ? "leader" : "leader vacant" },
-      paragraph("verdict", found.verdict ?? `${first.name} and ${second.name} ${why}, so there is no verdict.`),
-      ...caveats(found).map((text) => paragraph("why", text)),
-      pairable.length > 0 && paragraph("note", ...paired),
-    );
-  }
-
-  function gapCell(row, pair) {
+  function gapCell(row, pair, nTests) {
     if (!row) return element("td", { className: "num gap none" }, pair ? "on different items" : "");
-    const [gap, margin] = [row.a - row.b, row.margin];
-    const test =
-      row.stderr === null
-        ? "no errors to test with"
-        : `${fixed(gap - margin, 1)} to ${fixed(gap + margin, 1)}, p ${row.adjusted < 0.001 ? "< 0.001" : `= ${fixed(row.adjusted, 3)}`}`;
-    const unlike =
-      row.changes.length > 0 &&
-      element("small", { className: "why" }, `Not measured alike: ${row.changes.slice(0, 2).join(", ")}`);
-    return element("td", { className: "num gap" }, `${gap > 0 ? "+" : ""}${fixed(gap)}`, small(test), unlike);
+    const isChance = row.p !== null && row.p < floorboard.LEVEL && !row.isSignificant;
+    const remarks = [
+      isChance && `Among ${nTests} benchmarks, this may be chance`,
+      row.changes.length > 0 && `Not measured alike: ${floorboard.some(row.changes, 2)}`,
+    ];
+    const [gap, test] = floorboard.gapTexts(row);
+    const why = remarks.filter(Boolean).map((text) => element("small", { className: "why" }, text));
+    return element("td", { className: "num gap" }, gap, small(test), ...why);
   }
 
   function figureCell(value, error, isBest, ...more) {
@@ -89,18 +63,15 @@
 
   // With two models, each shows the score that was set against the other's. `against` compares any two.
   function scoreLines(models, against) {
-    const all = models.flatMap(({ others }) => others);
-    const isTwo = models.length === 2;
-    const lines = [...new Set(all.map(({ benchmark }) => benchmark))].flatMap((benchmark) => {
-      const own = (found) => found.benchmark === benchmark && !found.isAverage;
-      const pair = isTwo ? against(...models).pairs.find(own) : null;
-      const scores = models.map((model, place) => (pair ? [pair.a, pair.b][place] : model.others.find(own)));
+    const found = models.length === 2 && against(...models);
+    const lines = [...new Set(models.flatMap(({ all }) => all.map(({ benchmark }) => benchmark)))].flatMap((benchmark) => {
+      const own = (it) => it.benchmark === benchmark && !it.isAverage;
+      const pair = found && found.pairs.find(own);
+      const scores = models.map((model, place) => (pair ? [pair.a, pair.b][place] : model.all.find(own)));
       if (scores.every((score) => !score || score.is_subtask) && !form.elements.parts.checked) return [];
       const beats = (place, rival) => {
         const row = against(models[place], models[rival]).rows.find(own);
-        return (
-          row && isClear(row) && row.lead > 0 && row.pairs[0].a === scores[place] && row.pairs[0].b === scores[rival]
-        );
+        return row && floorboard.isClear(row) && row.lead > 0 && row.pairs[0].a === scores[place] && row.pairs[0].b === scores[rival];
       };
       const rivals = (place) => [...models.keys()].filter((other) => other !== place && scores[other]);
       const cells = scores.map((score, place) =>
@@ -108,23 +79,17 @@
       );
       const { name, page, lower_is_better } = scores.find(Boolean);
       const title = [page ? element("a", { href: page }, name) : name, lower_is_better ? " ↓" : ""];
-      const tr = line(title, isTwo ? [...cells, gapCell(against(...models).rows.find(own), pair)] : cells);
-      return [{ tr, n: scores.filter(Boolean).length }];
+      const tr = line(title, found ? [...cells, gapCell(found.rows.find(own), pair, found.nTests)] : cells);
+      return [{ tr, n: scores.filter(Boolean).length + Boolean(pair), isPaired: Boolean(pair) }];
     });
-    form.elements.parts.parentElement.hidden = !all.some(({ is_subtask }) => is_subtask);
-    return lines.sort((a, b) => b.n - a.n).map(({ tr }) => tr);
+    return lines.sort((a, b) => b.n - a.n);
   }
 
-  // The average of the first and each other model, over what those two share.
-  function averageLines(models, against) {
-    return models.slice(1).flatMap((other, n) => {
-      const row = against(models[0], other).rows.find(({ isAverage }) => isAverage);
-      if (!row) return [];
-      const cell = (side) => figureCell([row.a, row.b][side], row.errors[side], isClear(row) && row.lead > 0 === !side);
-      const cells = models.map((_, place) => (place === 0 ? cell(0) : place === n + 1 ? cell(1) : number()));
+  function averageLines({ rows }) {
+    return rows.filter(({ isAverage }) => isAverage).map((row) => {
+      const cell = (side) => figureCell([row.a, row.b][side], row.errors[side], floorboard.isClear(row) && row.lead > 0 === !side);
       const names = row.pairs.map(({ b }) => b.name);
-      const title = [`Average of ${names.length} shared benchmarks`, small(some(names, 8))];
-      return [line(title, models.length === 2 ? [...cells, gapCell(row)] : cells)];
+      return line([`Average of ${names.length} shared benchmarks`, small(floorboard.some(names, 8))], [cell(0), cell(1), gapCell(row)]);
     });
   }
 
@@ -141,46 +106,59 @@
     small(`over ${n}, ${rank ? `rank ${rank} by AVG` : "unranked"}`),
   ];
 
+  function fill(table, models, lines, canRemove) {
+    const gap = models.length === 2 && element("th", { scope: "col", className: "num gap" }, "First minus second", small("with its 95% interval"));
+    const headings = [element("th", { scope: "col" }, "Benchmark"), ...models.map((it) => heading(it, canRemove)), gap];
+    table.style.setProperty("--models", models.length);
+    table.replaceChildren(element("thead", {}, element("tr", {}, ...headings)), element("tbody", {}, ...lines));
+    return table;
+  }
+
+  // Of more than two models, each pair's own table is folded under its verdict.
+  function folded(found, against) {
+    const details = element("details", {}, element("summary", {}, "The gap on each benchmark"));
+    const open = () => {
+      const lines = scoreLines(found.models, against).flatMap(({ tr, isPaired }) => (isPaired ? tr : []));
+      details.append(fill(element("table", { className: "comparison" }), found.models, [...averageLines(found), ...lines]));
+    };
+    details.addEventListener("toggle", open, { once: true });
+    return details;
+  }
+
+  // Its `all` scores have those of the wanted source first.
+  function modelOf(id, { entries, abouts }, wanted) {
+    const unpacked = ([about, score, stderr, normalized]) => ({ ...abouts[about], score, stderr, normalized });
+    const scores = Object.fromEntries(Object.entries(entries[id].scores).map(([name, own]) => [name, own.map(unpacked)]));
+    return { ...entries[id], id, scores, all: [...new Set([wanted, ...sources])].flatMap((name) => scores[name] ?? []) };
+  }
+
   async function draw(given) {
-    const ids = picks();
+    const [ids, wanted] = [picks(), given.get("board")];
     const files = await Promise.all(ids.map((id) => floorboard.load(`data/entries-${id[0]}`)));
     if (String(ids) !== String(picks())) return;
-    const entries = ids.flatMap((id, place) => (files[place].entries[id] ? [{ id, ...files[place].entries[id] }] : []));
-    const boards = [...form.elements.board.options].map(({ value }) => value).filter(Boolean);
-    const nHaving = (name) => entries.filter(({ scores }) => scores[name]).length;
-    const board = given.get("board") || boards.toSorted((a, b) => nHaving(b) - nHaving(a))[0];
-    // Scores from the other kind of source are shown for want of these, and are never tested against them.
-    const models = entries.map((entry) => ({
-      ...entry,
-      scores: entry.scores[board] ?? [],
-      others: entry.scores[board] ?? Object.values(entry.scores)[0] ?? [],
-    }));
+    const models = ids.flatMap((id, place) => (files[place].entries[id] ? [modelOf(id, files[place], wanted)] : []));
+    const { tools, titles } = files[0] ?? {};
     const known = new Map();
     const against = (a, b) =>
-      known.get(a.id + b.id) ?? known.set(a.id + b.id, floorboard.compare(a, b, files[0].tools)).get(a.id + b.id);
+      known.get(a.id + b.id) ?? known.set(a.id + b.id, comparison(a, b, wanted, tools)).get(a.id + b.id);
+    const pairs = models.flatMap((first, place) => models.slice(place + 1).map((second) => against(first, second)));
+    const verdicts = pairs.map((found) => {
+      const card = floorboard.verdictCard(found, sources[0]);
+      if (pairs.length > 1 && found.pairs.length) card.append(folded(found, against));
+      return card;
+    });
     const hint = paragraph("empty", `Add ${models.length ? "another model" : "two models, or pick them on a board"}.`);
-    const verdicts = models
-      .slice(1)
-      .map((other) => verdict(models[0], other, against(models[0], other), board, board === boards[0]));
     document.getElementById("verdicts").replaceChildren(...(verdicts.length ? verdicts : [hint]));
-    form.elements.board.parentElement.hidden = boards.filter(nHaving).length < 2 && !given.get("board");
+    const nSources = sources.filter((name) => models.some(({ scores }) => scores[name])).length;
+    form.elements.board.parentElement.hidden = nSources < 2 && !wanted;
+    form.elements.parts.parentElement.hidden = !models.some(({ all }) => all.some(({ is_subtask }) => is_subtask));
     document.getElementById("comparison").hidden = !models.length;
-    const gapHeading =
-      models.length === 2 &&
-      element("th", { scope: "col", className: "num gap" }, "First minus second", small("with its 95% interval"));
-    const headings = [element("th", { scope: "col" }, "Benchmark"), ...models.map(heading), gapHeading];
-    const table = document.querySelector(".comparison");
-    table.style.setProperty("--models", models.length);
-    table.replaceChildren(
-      element("thead", {}, element("tr", {}, ...headings)),
-      element(
-        "tbody",
-        {},
-        ...averageLines(models, against),
-        ...scoreLines(models, against),
-        ...factLines(models, "averages", (name) => `AVG on ${files[0].titles[name]}`, standing),
-        ...factLines(models, "facts", String, (value) => [value]),
-      ),
-    );
+    const lines = [
+      ...(pairs.length === 1 ? averageLines(pairs[0]) : []),
+      ...scoreLines(models, against).map(({ tr }) => tr),
+      ...factLines(models, "averages", (name) => `AVG on ${titles[name]}`, standing),
+      ...factLines(models, "facts", String, (value) => [value]),
+    ];
+    fill(document.querySelector("#comparison table"), models, lines, true);
   }
 })();

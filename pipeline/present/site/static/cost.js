@@ -23,9 +23,9 @@
 
   function draw(given) {
     const [input, output, model] = [tokens(given, "input"), tokens(given, "output"), given.get("model")];
-    const isMatch = floorboard.matcher(given.get("q"));
     const { kept, said } = floorboard.sift(rows, [
-      ["", ({ tr, text }) => isMatch(text) && (!model || tr.dataset.model === model)],
+      ...floorboard.byWords(given.get("q"), ({ text }) => text),
+      ...(model ? [{ says: `the model is ${model}`, test: ({ tr }) => tr.dataset.model === model }] : []),
     ]);
     const isRead = input !== null && output !== null;
     for (const row of kept)

@@ -1,16 +1,27 @@
-// The rows that pass a board's filters as CSV or Markdown, with every error and mark that the page shows.
+// A board's view as CSV or Markdown: its rows and columns in their order, every error and mark, and its filters.
 "use strict";
 
-// `view` has the board, its rows and columns, the scale, and sentences on how they were chosen.
-floorboard.download = (format, view, formulaStarts) => {
+floorboard.download = (format, view, tables) => {
   const { fixed } = floorboard;
-  const { board, rows, columns, scale, said } = view;
+  const { board, columns, scale, said } = view;
+  const rows = tables.flatMap((table) => table.rows);
+  const headings = new Map(tables.flatMap((table) => [...table.titles]));
+  const order = tables[0].order ?? "rank";
+  const factors = board.factors.filter((name) => rows.some((row) => Object.hasOwn(row.factors, name)));
+  const hasSeeds = rows.some(({ avg_stddev }) => avg_stddev !== null);
   const notes = (row) =>
     [row.remark, ...row.flag_codes.map((flag) => flag.replaceAll("_", " "))].filter(Boolean).join("; ");
-  const title = (column) => `${column.name}${column.lower_is_better ? " ↓" : ""}`;
+  const aside = (more) => (more ? ` (${more})` : "");
+  const title = (column) => `${column.name}${column.lower_is_better ? " ↓" : ""}${aside(column.protocol.join(", "))}`;
   const marksOf = (row, column) => view.marksOf(row, column).join("; ");
 
   function csv() {
+    const fair = {
+      "Fair AVG": "fair_avg",
+      "Fair AVG low": "fair_low",
+      "Fair AVG high": "fair_high",
+      "Estimated scores": "n_estimated",
+    };
     const own = {
       Bracket: "bracket",
       Rank: "place",
@@ -19,15 +30,12 @@ floorboard.download = (format, view, formulaStarts) => {
       Group: "group",
       Model: "full_name",
       "Display name": "name",
+      ...(view.leadsFair && fair),
       AVG: "avg",
       "AVG error": "avg_stderr",
+      ...(hasSeeds && { "AVG s.d. over seeds": "avg_stddev" }),
       Counted: "n_benchmarks",
-      ...(view.hasFair && {
-        "Fair AVG": "fair_avg",
-        "Fair AVG low": "fair_low",
-        "Fair AVG high": "fair_high",
-        "Estimated scores": "n_estimated",
-      }),
+      ...(view.hasFair && fair),
       Size: "size",
       Parameters: "params",
     };
@@ -35,16 +43,12 @@ floorboard.download = (format, view, formulaStarts) => {
     const lines = rows.map((row) => [
       ...Object.values(own).map((key) => row[key]),
       ...columns.flatMap((column) => [...view.valueOf(row, column), marksOf(row, column)]),
-      notes(row),
-      scale,
-      view.rankedOn,
+      ...factors.map((name) => (Object.hasOwn(row.factors, name) ? row.factors[name] : null)),
+      ...[headings.get(row), notes(row), scale, view.rankedOn, order, said],
     ]);
-    const guarded = (text) => (text && formulaStarts.includes(text[0]) ? `'${text}` : text);
-    const quoted = (text) => (/[",\n\r]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
-    const field = (value) => (typeof value === "string" ? quoted(guarded(value)) : (value ?? ""));
-    return [[...Object.keys(own), ...header, "Notes", "Scores", "Ranked on"], ...lines].map((line) =>
-      line.map(field).join(","),
-    );
+    const about = ["Heading", "Notes", "Scores", "Ranked on", "Sorted by", "Filters"];
+    const titles = [...Object.keys(own), ...header, ...factors.map((name) => `Factor: ${name}`), ...about];
+    return [titles, ...lines].map(floorboard.csvLine);
   }
 
   function md() {
@@ -54,7 +58,6 @@ floorboard.download = (format, view, formulaStarts) => {
         .replaceAll("&", "&amp;")
         .replaceAll("<", "&lt;")
         .replace(/\s+/g, " ");
-    const aside = (more) => (more ? ` (${more})` : "");
     const number = (value, error) =>
       value === null ? "–" : `${fixed(value)} ± ${error === null ? "?" : fixed(error)}`;
     const span = ({ place, place_low: low, place_high: high }) =>
@@ -71,22 +74,20 @@ floorboard.download = (format, view, formulaStarts) => {
       ["Bracket", (row) => row.bracket],
       ["Rank", rank],
       ["Model", (row) => row.name],
-      ...(view.hasFair ? [["Fair AVG", fair]] : []),
-      ["AVG", (row) => number(row.avg, row.avg_stderr)],
+      ...(view.leadsFair ? [["Fair AVG", fair]] : []),
+      ["AVG", (row) => number(row.avg, row.avg_stderr) + aside(row.avg_stddev !== null && `s.d. ${fixed(row.avg_stddev)}`)],
       ["Counted", (row) => `${row.n_benchmarks}`],
+      ...(view.hasFair && !view.leadsFair ? [["Fair AVG", fair]] : []),
       ["Size", (row) => row.size ?? "–"],
       ...columns.map((column) => [title(column), score(column)]),
-      ["Notes", notes],
+      ["Notes", (row) => [headings.get(row), notes(row)].filter(Boolean).join("; ")],
     ];
     const header = fields.map(([name]) => name);
     const lines = rows.map((row) => fields.map(([, cell]) => cell(row)));
     const [first, ...rest] = [header, ...lines].map((line) => `| ${line.map(text).join(" | ")} |`);
-    const caption = `${board.title}: ${said} Ranked on ${view.rankedOn}. Scores are ${scale}. ± is one standard error, and ~ marks an estimate.`;
+    const caption = `${board.title}: ${said} Ranked on ${view.rankedOn}, and sorted by ${order}. Scores are ${scale}. ± is one standard error, and ~ marks an estimate.`;
     return [first, `|${" --- |".repeat(header.length)}`, ...rest, "", text([caption, ...board.notes].join(" "))];
   }
 
-  const href = URL.createObjectURL(
-    new Blob([`${{ csv, md }[format]().join("\n")}\n`], { type: "text/plain;charset=utf-8" }),
-  );
-  floorboard.element("a", { href, download: `${board.board}-${scale}-${rows.length}-rows.${format}` }).click();
+  floorboard.save(`${board.board}-${scale}-${rows.length}-rows.${format}`, { csv, md }[format]());
 };

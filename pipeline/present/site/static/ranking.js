@@ -12,10 +12,11 @@ floorboard.rankAgain = (rows, picked, averagesCategories) => {
       : Math.hypot(...terms.map(({ error }) => error)) / terms.length,
   });
   const isPicked = new Set(picked.map(({ benchmark }) => benchmark));
+  const isOfScores = (flag) => !/^integrity_|^model_from/.test(flag); // the others are of the row's runs
 
   function standing(row) {
     const counts = ({ benchmark, part_of }) =>
-      row.cells.get(benchmark)?.counts && !(isPicked.has(part_of) && row.cells.get(part_of)?.counts);
+      row.cells.get(benchmark)?.counts_if_picked && !(isPicked.has(part_of) && row.cells.get(part_of)?.counts_if_picked);
     const [counted, parts] = [picked.filter(counts), new Map()];
     for (const { benchmark, category } of counted) {
       const { normalized, normalizedError } = row.cells.get(benchmark);
@@ -27,17 +28,25 @@ floorboard.rankAgain = (rows, picked, averagesCategories) => {
         ? meanOf([...parts.values()].map(meanOf))
         : { value: null, error: null };
     const lacked = picked.filter((column) => !counted.includes(column)).map(({ name }) => name);
-    let remark = null;
+    const cells = counted.map(({ benchmark }) => row.cells.get(benchmark));
+    const marked = picked.flatMap(({ benchmark }) => Object.keys(row.cells.get(benchmark)?.marks ?? {}));
+    let remark;
     if (row.is_superseded) remark = "not the latest checkpoint";
     else if (lacked.length)
       remark = `has no counted score on ${lacked.slice(0, 3).join(", ")}${lacked.length > 3 ? ` or ${lacked.length - 3} more` : ""}`;
-    else if (counted.some(({ benchmark }) => !row.cells.get(benchmark).mayRank))
-      remark = "its scores are not reproducible";
+    else remark = cells.find(({ why_no_rank }) => why_no_rank)?.why_no_rank ?? null;
+    // The seeds' spread of a mean is at most the mean of its terms' spreads.
+    const seedMargin = sum(cells.map(({ seeds }) => seeds?.[2] ?? 0)) / cells.length;
     return {
       ...row,
       remark,
       counted,
       status: remark ? "unranked" : "ranked",
+      part: remark ? "Unranked" : "",
+      is_incomplete: lacked.length > 0,
+      flag_codes: row.flag_codes.filter((flag) => marked.includes(flag) || !isOfScores(flag)),
+      averaged: counted.map(({ benchmark }) => benchmark).join("\n"),
+      avg_stddev: null,
       avg: mean.value,
       avg_stderr: mean.error,
       n_benchmarks: counted.length,
@@ -48,7 +57,7 @@ floorboard.rankAgain = (rows, picked, averagesCategories) => {
       fair_avg: null,
       // An average over only some of them can't be drawn beside the others.
       standing: lacked.length ? null : mean.value,
-      margin: mean.error === null ? null : floorboard.Z * mean.error,
+      margin: mean.error === null ? null : Math.hypot(floorboard.Z * mean.error, seedMargin),
     };
   }
 

@@ -8,6 +8,7 @@ const floorboard = {
   root: document.currentScript.dataset.root,
   Z: Number(document.currentScript.dataset.z), // the half-width of a 95% interval, in standard errors
   LEVEL: Number(document.currentScript.dataset.level), // of significance
+  FORMULA_STARTS: decodeURIComponent(document.currentScript.dataset.formulaStarts),
 
   // Keeps a form and the address alike, and calls `draw` with the form's values whenever either changes.
   // Returns a function that sets fields from a script. Back undoes a step, and a spell of typing is one step.
@@ -62,18 +63,42 @@ const floorboard = {
     };
   },
 
-  // Loads one of the site's data files, which answers by calling `loaded`.
+  // Loads one of the site's data files, which answers by calling `loaded`. If it fails, the page says so and tries again.
   loading: new Map(),
   load(name) {
     if (!floorboard.loading.has(name)) {
-      const waiting = {};
-      waiting.promise = new Promise((resolve) => (waiting.resolve = resolve));
-      floorboard.loading.set(name, waiting);
-      document.head.append(floorboard.element("script", { src: `${floorboard.root}${name}.js` }));
+      floorboard.loading.set(name, { ...Promise.withResolvers(), nFailures: 0 });
+      floorboard.ask(name);
     }
     return floorboard.loading.get(name).promise;
   },
-  loaded: (name, value) => floorboard.loading.get(name).resolve(value),
+  ask(name) {
+    const file = floorboard.loading.get(name);
+    const ended = () => {
+      script.remove();
+      if (!file.isLoaded) file.timer = setTimeout(floorboard.ask, Math.min(1000 * 2 ** file.nFailures++, 30_000), name);
+      const failed = [...floorboard.loading].filter(([, it]) => it.nFailures && !it.isLoaded).map(([own]) => own);
+      floorboard.sayFailed(failed.length && "Some data could not be loaded. Trying again…", () => failed.forEach(floorboard.ask));
+    };
+    // A browser may have kept a broken copy.
+    const src = `${floorboard.root}${name}.js${file.nFailures ? `?try=${file.nFailures}` : ""}`;
+    const script = floorboard.element("script", { src, onload: ended, onerror: ended });
+    clearTimeout(file.timer);
+    document.head.append(script);
+  },
+  loaded(name, value) {
+    Object.assign(floorboard.loading.get(name), { isLoaded: true }).resolve(value);
+  },
+  sayFailed(text, onclick) {
+    const button = floorboard.element("button", { type: "button", onclick }, "Try now");
+    document.getElementById("failed").replaceChildren(...(text ? [text, button] : []));
+  },
+
+  // Puts the keyboard at a row that has just been shown, or Tab would go on from the button below it.
+  focusRow(tr) {
+    tr?.querySelector("th")?.setAttribute("tabindex", "-1");
+    tr?.querySelector("th")?.focus({ preventScroll: true });
+  },
 
   element(tag, properties = {}, ...children) {
     const made = Object.assign(document.createElement(tag), properties);
@@ -143,6 +168,12 @@ document.addEventListener("click", async ({ target }) => {
     const lefts = [...document.querySelectorAll(".scroll")].map((table) => table.scrollLeft);
     history.replaceState({ top: scrollY, lefts }, "");
   }
+  if (target.matches(".show-later")) {
+    const later = target.previousElementSibling.querySelectorAll(".later");
+    for (const tr of later) tr.classList.remove("later");
+    floorboard.focusRow(later[0]);
+    target.remove();
+  }
   if (!target.matches(".copy")) return;
   const code = target.parentElement.querySelector("code");
   try {
@@ -154,6 +185,19 @@ document.addEventListener("click", async ({ target }) => {
   }
   setTimeout(() => (target.textContent = "Copy"), 1500);
 });
+
+// Without one of its own scripts, a page shows its plain tables until it is loaded again.
+addEventListener(
+  "error",
+  ({ target }) => {
+    if (!target.defer) return;
+    addEventListener("DOMContentLoaded", () => {
+      document.documentElement.classList.remove("js");
+      floorboard.sayFailed("A part of this page could not be loaded, so its controls are off.", () => location.reload());
+    });
+  },
+  true,
+);
 
 // A long table is drawn by a script, which is too late for the browser to find the visitor's place by itself.
 addEventListener("load", () => {
@@ -170,6 +214,7 @@ addEventListener("DOMContentLoaded", () => {
 for (const event of ["DOMContentLoaded", "hashchange"]) {
   addEventListener(event, () => {
     const linked = document.getElementById(location.hash.slice(1));
-    if (linked?.tagName === "DETAILS") linked.open = true;
+    const folded = linked?.closest("details:not([open])");
+    if (folded) (folded.open = true), linked.scrollIntoView();
   });
 }

@@ -10,7 +10,11 @@ floorboard.LongTable = class {
     this.table = table;
     this.headers = new Map([...table.tHead.rows[0].cells].map((th, place) => [th.dataset.key ?? String(place), th]));
     this.more = element("button", { type: "button", className: "more" });
-    this.more.onclick = () => set({ rows: this.shown.length + 5 * floorboard.LongTable.PAGE }, false);
+    this.more.onclick = () => {
+      const nBefore = this.shown.length;
+      set({ rows: nBefore + 5 * floorboard.LongTable.PAGE }, false);
+      floorboard.focusRow(this.trs[nBefore]);
+    };
     table.parentElement.after(this.more);
     // A browser leaves what it focuses where it is, if any of it shows beside the pinned names.
     table.addEventListener("focusin", ({ target }) => {
@@ -24,32 +28,38 @@ floorboard.LongTable = class {
     }
   }
 
-  // Sorts the rows by `valueOf(row, key)`, and returns those to lay out.
-  arrange(rows, given, valueOf) {
+  // Sorts the rows by `valueOf(row, key)`, and returns those to lay out. `partsOf(rows, key)` may split them into
+  // {title, rows, staysUnsorted}: each part is then sorted by itself, under its title.
+  arrange(rows, given, valueOf, partsOf = () => [{ rows }]) {
     this.sort = given.get("sort");
-    const [key, sign] = [this.sort.replace(/^-/, ""), this.sort.startsWith("-") ? -1 : 1];
-    this.rows = rows;
-    if (this.headers.has(key)) {
-      const values = new Map(rows.map((row) => [row, valueOf(row, key) ?? null]));
-      this.rows = [...rows].sort((first, second) => {
+    const [named, sign] = [this.sort.replace(/^-/, ""), this.sort.startsWith("-") ? -1 : 1];
+    const key = this.headers.has(named) ? named : null;
+    const sorted = (own) => {
+      const values = new Map(own.map((row) => [row, valueOf(row, key) ?? null]));
+      return own.toSorted((first, second) => {
         const [a, b] = [values.get(first), values.get(second)];
         return a === null || b === null ? (a === null) - (b === null) : sign * ((a > b) - (a < b)); // missing is last
       });
-    }
+    };
+    const parts = partsOf(rows, key);
+    this.rows = parts.flatMap((part) => (key && !part.staysUnsorted ? sorted(part.rows) : part.rows));
+    this.titles = new Map(parts.flatMap(({ title, rows }) => (title ? rows.map((row) => [row, title]) : [])));
+    this.order = key && `${this.headers.get(key).firstChild.firstChild.textContent}, ${sign < 0 ? "falling" : "rising"}`;
     for (const [own, th] of this.headers) th.ariaSort = own === key ? (sign < 0 ? "descending" : "ascending") : null;
     this.shown = this.rows.slice(0, Math.max(Number(given.get("rows")) || 0, floorboard.LongTable.PAGE));
     return this.shown;
   }
 
+  // `trs` are those of the rows that `arrange` returned.
   show(trs) {
     const { element } = floorboard;
-    const none = element(
-      "td",
-      { colSpan: this.table.tHead.rows[0].cells.length, className: "none" },
-      "No row matches.",
-    );
+    const colSpan = this.table.tHead.rows[0].cells.length;
+    const across = (className, text) => element("tr", { className }, element("td", { colSpan }, element("span", {}, text)));
+    const titleOf = (place) => this.titles.get(this.shown[place]);
+    const lines = trs.flatMap((tr, n) => (titleOf(n) && titleOf(n) !== titleOf(n - 1) ? [across("apart", titleOf(n)), tr] : tr));
     const focused = document.activeElement;
-    this.table.tBodies[0].replaceChildren(...(trs.length ? trs : [element("tr", {}, none)]));
+    this.trs = trs;
+    this.table.tBodies[0].replaceChildren(...(trs.length ? lines : [across("none", "No row matches.")]));
     if (focused !== document.activeElement && focused.isConnected) focused.focus({ preventScroll: true });
     this.table.classList.add("ready");
     this.more.hidden = this.shown.length === this.rows.length;
@@ -57,25 +67,27 @@ floorboard.LongTable = class {
   }
 };
 
-// Keeps the rows that pass every test, and says what it did. A test is [what it needs, its answer for a row], where the
-// answer is null if the row lacks that.
-floorboard.sift = (rows, tests) => {
+// Keeps the rows that pass every filter, and says what it did. A filter `says` what it keeps, and its `test` answers
+// null for a row that lacks what it `needs`.
+floorboard.sift = (rows, filters) => {
   const lacking = new Map();
   const kept = rows.filter((row) => {
-    const answers = tests.map(([, test]) => test(row));
-    const lacked = answers.includes(false) ? undefined : tests[answers.indexOf(null)]?.[0];
+    const answers = filters.map(({ test }) => test(row));
+    const lacked = answers.includes(false) ? undefined : filters[answers.indexOf(null)]?.needs;
     if (lacked) lacking.set(lacked, (lacking.get(lacked) ?? 0) + 1);
     return answers.every(Boolean);
   });
-  const all = floorboard.plural(rows.length, "row");
+  const [all, asked] = [floorboard.plural(rows.length, "row"), filters.map(({ says }) => says).join("; ")];
   const hidden = [...lacking].map(
-    ([what, n]) => ` ${n.toLocaleString("en-US")} ${n === 1 ? "is" : "are"} hidden for want of ${what}.`,
+    ([what, n]) => ` ${n.toLocaleString("en-US")} ${n === 1 ? "is hidden as it lacks" : "are hidden as they lack"} ${what}.`,
   );
-  return {
-    kept,
-    said:
-      (kept.length < rows.length ? `${kept.length.toLocaleString("en-US")} of ${all}.` : `${all}.`) + hidden.join(""),
-  };
+  return { kept, said: asked ? `${kept.length.toLocaleString("en-US")} of ${all}: ${asked}.${hidden.join("")}` : `${all}.` };
+};
+
+// The filter for what was typed into a search field, or none.
+floorboard.byWords = (typed, textOf) => {
+  const isMatch = floorboard.matcher(typed);
+  return typed.trim() ? [{ says: `matching “${typed.trim()}”`, test: (row) => isMatch(textOf(row)) }] : [];
 };
 
 // A list's rows, with the text that its filter searches.
@@ -91,4 +103,16 @@ floorboard.cellValue = ({ tr }, key) => {
   if (!cell.matches(".num")) return /^–?$/.test(text) ? null : text.toLowerCase();
   const number = parseFloat(text.replace(/^[~$]/, ""));
   return Number.isNaN(number) ? null : number;
+};
+
+floorboard.save = (name, lines) => {
+  const href = URL.createObjectURL(new Blob([`${lines.join("\n")}\n`], { type: "text/plain;charset=utf-8" }));
+  floorboard.element("a", { href, download: name }).click();
+};
+
+// No text in it can start a spreadsheet's formula.
+floorboard.csvLine = (values) => {
+  const guarded = (text) => (text && floorboard.FORMULA_STARTS.includes(text[0]) ? `'${text}` : text);
+  const quoted = (text) => (/[",\n\r]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+  return values.map((value) => (typeof value === "string" ? quoted(guarded(value)) : (value ?? ""))).join(",");
 };

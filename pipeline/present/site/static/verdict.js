@@ -91,6 +91,9 @@ floorboard.compare = (first, second, tools) => {
       isComplete || (isCutAlike && (!a.tasks || !b.tasks || hasAll(a.tasks, b.tasks) || hasAll(b.tasks, a.tasks)));
     const canPair = Boolean(a.is_verified && b.is_verified && a.tool === b.tool);
     const [protocol, versions] = [protocolChanges(a, b), versionChanges(a, b)];
+    // The command never sets a run against a published number. The page does where the two share nothing else.
+    if (first.isPublished !== second.isPublished)
+      protocol.unshift(first.isPublished ? "a published number against a run" : "a run against a published number");
     const unlikeness = [
       !(isUsable || canPair),
       differ(a.tool, b.tool),
@@ -227,5 +230,5 @@ floorboard.compare = (first, second, tools) => {
     row.adjusted = holm = Math.max(holm, Math.min(1, (tested.length - n) * row.p));
   rows.push(...[average(usable)].filter(Boolean));
   for (const row of rows) row.isSignificant = isSignificant(row);
-  return { pairs, rows, verdict: rows.length ? conclusion(rows) : null };
+  return { pairs, rows, nTests: tested.length, verdict: rows.length ? conclusion(rows) : null };
 };
