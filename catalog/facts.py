@@ -1,4 +1,10 @@
-"""What the tables beside this file state, which no definition shows."""
+"""What the tables beside this file state, which no definition shows.
+
+In facts.csv and categories.csv, `tasks` holds globs over FOLDER/TASK or over the bare name. The folder `elsewhere` has
+the names of older harnesses, forks and published tables. A `basis` with no `chance` means that the task never counts.
+`kind` is group, suite, variant, or distinct for a task that shares another's data but asks something else of it.
+The languages of one benchmark share a `family`.
+"""
 
 import csv
 import fnmatch

@@ -1,6 +1,6 @@
 """Makes the two Parquet files beside this script: make.py FOLDER, which holds the tools' wheels.
 
-docs/catalog.md and docs/tools.md describe the columns and the rules.
+facts.py and tools.py describe the tables of facts that it reads. It prints how many tasks have a floor.
 """
 
 import sys

@@ -1,4 +1,10 @@
-"""The other tools' tasks in our terms, and the benchmarks that only they have. tool_facts.csv goes first."""
+"""The other tools' tasks in our terms, and the benchmarks that only they have. tool_facts.csv goes first.
+
+In that file, `tasks` holds the tool's names or globs, and NAME_* also covers a task's subsets. `task` is our task, and
+`variant_of` is the benchmark that it is a variant of. `metric` is a glob for the main metric, and `read_as` is our name
+for it. `scale` is percent, or none for a metric that is no share. `n_items` is unknown where the tool's own figure
+can't be relied on. The other columns are those of facts.csv.
+"""
 
 import fnmatch
 import re

@@ -256,6 +256,7 @@ create macro first_few(texts) as
 -- The standard deviation over seeds of each key's mean of its parts' means.
 -- `terms` has a key, a part, the slope from raw points to the mean's, and seed_scores.
 -- A seed that is lucky on one benchmark tends to be so on the others, so each seed's deviations are summed first.
+-- Where a seed lacks a benchmark it has no mean of its own, so this is the deviation that would give the same error.
 create macro seed_spread(terms) as table
     select key, max(n) as n_seeds, sqrt(max(n) * exact_sum(error ** 2)) as stddev
     from (

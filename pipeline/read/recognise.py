@@ -37,6 +37,8 @@ def _read_home_made(source: Source, rows: Rows) -> bool:
 
 
 # Each is offered the file in turn. It returns False if the file is not its own, and else reads it or raises BadFile.
+# A new reader adds a Run and its Measurement rows, whose numbers need bounds in pipeline/schema. If the format has
+# items, recall.py must be able to find their text again.
 READERS: tuple[Callable[[Source, Rows], bool], ...] = (
     submission.read,
     results.read_as_written,

@@ -1,4 +1,7 @@
-"""A task's setup: the settings of its protocol that only some files record. The macro `protocol_of` takes it apart."""
+"""A task's setup: the settings of its protocol that only some files record. The macro `protocol_of` takes it apart.
+
+A new setting must be named here, and in the macros `protocol_of` and `differing` of sql/_macros.sql.
+"""
 
 import hashlib
 import json

@@ -102,6 +102,7 @@ def _read(log: dict[str, Any], samples: Any, reductions: Any, whole_samples: Sam
                 outcomes.add(item, prefix + metric, _outcome(value))
         for number in _numbers(score, prefix, log, run, rows):
             number.is_share = outcomes.is_share(number.metric)
+            # R's vitals writes the same logs, but with its accuracy in percent.
             number.is_percent = outcomes.is_in_percent(number.metric, number.value)
             # Several scorers judge the same items, so only one of them counts.
             number.role = "score" if score is _headline(scores, as_dict(results.get("headline"))) else "aside"
