@@ -31,9 +31,11 @@ lint: $(VENV)/.dev ## Check style and types
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-docs: all ## Regenerate docs/tables.md and docs/commands.md
+docs: all ## Regenerate tables.md, commands.md, problems.md and keys.md in docs/
 	$(BIN)/python docs/make_tables.py marts/floorboard.duckdb > docs/tables.md
 	$(BIN)/python docs/make_commands.py > docs/commands.md
+	$(BIN)/python docs/make_problems.py marts/floorboard.duckdb > docs/problems.md
+	$(BIN)/python docs/make_keys.py > docs/keys.md
 
 catalog: $(VENV)/.installed ## Make the Parquet files in catalog/ from the tools' task definitions; see docs/catalog.md
 	wheels=$$(mktemp -d) && trap 'rm -r "$$wheels"' EXIT && \

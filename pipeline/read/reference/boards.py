@@ -20,19 +20,35 @@ class _Placeholder(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class _Board(msgspec.Struct, forbid_unknown_fields=True):
+    """Each `[boards.NAME]` section defines a board, and takes these keys."""
+
     title: str = ""
+    """The board's title. The default is its name."""
     description: str = ""
+    """A description for readers."""
     floor_sets: list[str] = msgspec.field(default_factory=lambda: ["core"])
+    """The floor sets whose benchmarks count. If two sets have the same benchmark, the first set is used."""
     sources: list[str] = msgspec.field(default_factory=lambda: ["runs"])
+    """Where scores come from: `runs`, `reported` (published scores) or both."""
     min_benchmarks: int = 2
+    """How many counted benchmarks an entry needs for a rank."""
     needs_command: bool = False
+    """Whether only reproducible scores are ranked. Such a board can't use `reported` scores."""
     show_extras: bool = False
+    """Whether to show the benchmarks that have no chance floor."""
     checkpoints: str = "all"
+    """`all` ranks every checkpoint of a model, and `latest` ranks only its latest."""
     order: str = "avg"
+    """`fair` orders the printed tables by the fair rank instead of by `avg`."""
     shots: int | None = None
+    """If it is given, the board uses only the scores with exactly this many shots."""
     average: str = "benchmarks"
+    """With `categories`, each category is averaged first, and `avg` is the mean of those averages."""
     brackets: dict[str, list[str]] = msgspec.field(default_factory=lambda: {"all": ["*"]})
+    """Each bracket's name, with the architectures that it takes. `*` takes any, even an unknown one."""
     placeholders: list[_Placeholder] = []
+    """Families of models to list until their results arrive. Each has a `name` and a `bracket`. It may also have a
+    `publisher`, and a `match` with globs for the names of its models."""
 
     def __post_init__(self) -> None:
         self.floor_sets, self.sources = [floor_set.lower() for floor_set in self.floor_sets], sorted(set(self.sources))
@@ -77,9 +93,7 @@ def _convert(data: Any, kind: type[Any], lines: list[str], *section: str) -> Any
     except msgspec.ValidationError as error:
         words = re.findall(r"(?<=\.)\w+", str(error)) + re.findall(r"field `([^`]+)`", str(error))
         message = str(error).replace("$.", "").replace("Object contains unknown field", "unknown key")
-        raise BadFile(
-            "bad_value", f"line {_line_of(lines, *section, *words)}: {message}. See docs/inputs.md."
-        ) from None
+        raise BadFile("bad_value", f"line {_line_of(lines, *section, *words)}: {message}. See docs/keys.md.") from None
 
 
 def read_boards(text: str, rows: Rows) -> None:
