@@ -10,6 +10,7 @@ import sys
 import zipfile
 
 import duckdb
+import msgspec
 import pytest
 import yaml
 from helpers import REPO, SHARED, Space, needs_shared, results, run
@@ -18,11 +19,13 @@ from pipeline.cli import cli
 from pipeline.core import resources
 from pipeline.marts import sqlfile
 from pipeline.marts.steps import PUBLISHED, STEP_OF, steps_for
+from pipeline.schema.reference import Line
 
 MANUAL = {
     path: path.read_text(encoding="utf-8")
     for path in (REPO / "README.md", REPO / "sql/README.md", *REPO.glob("docs/*.md"))
 }
+GENERATED = {REPO / "docs" / name for name in ("commands.md", "keys.md", "problems.md", "tables.md")}
 
 
 def test_myosotis_has_its_published_average_and_says_why_it_is_unranked(shipped):
@@ -94,15 +97,36 @@ def test_the_command_reference_is_current():
     assert reference + "\n" == MANUAL[REPO / "docs/commands.md"], "run `make docs`"
 
 
-def test_the_manual_lists_exactly_the_problem_codes_and_flags(shipped):
+def test_the_registry_lists_exactly_the_problem_codes():
     python = "".join(path.read_text(encoding="utf-8") for path in resources.PACKAGE.rglob("*.py"))
     sql = "".join(path.read_text(encoding="utf-8") for path in resources.SQL.glob("[5f]*/**/*.sql"))
     after_severity = r"""(?:["'](?:error|warning|info)["'](?: as severity)?,|BadFile\(|\b(?:warn|lose)\(|doubt\(\w+,)\s*["'](\w+)["']"""
     codes = set(re.findall(after_severity, python + sql)) | set(re.findall(r"'(integrity_\w+)'", sql))
-    listed = set(re.findall(r"(?m)^\| `(\w+)` \|", MANUAL[REPO / "docs/problems.md"]))
-    assert listed == (codes | {"duplicate"}) - {"warning", "info"}
-    flags = re.findall(r"(?m)^\| `(\w+)` \| (\w*) \|", MANUAL[REPO / "docs/method.md"].partition("## Flags")[2])
+    registry = runpy.run_path(REPO / "docs/make_problems.py")["registry"]()
+    listed = [code for section in registry.values() for code in section]
+    assert sorted(listed) == sorted((codes | {"duplicate"}) - {"warning", "info"})
+
+
+def test_the_reference_of_problems_and_flags_is_current(shipped):
+    reference = runpy.run_path(REPO / "docs/make_problems.py")["reference"]
+    page = MANUAL[REPO / "docs/problems.md"]
+    assert reference(str(shipped.root / "marts/floorboard.duckdb")) + "\n" == page, "run `make docs`"
+    flags = re.findall(r"(?m)^\| `(\w+)` \| (\w*) \|", page.partition("## Flags")[2])
     assert flags == [(row["flag"], row["word"] or "") for row in shipped.sql("from dim_flag")]
+
+
+def test_the_reference_of_keys_is_current_and_has_every_key():
+    script = runpy.run_path(REPO / "docs/make_keys.py")
+    assert script["reference"]() + "\n" == MANUAL[REPO / "docs/keys.md"], "run `make docs`"
+    not_typed = {*Line.__struct_fields__, "alias_list"}
+    for declared in script["FILES"].values():
+        keys = [field.name for field in msgspec.structs.fields(declared) if field.name not in not_typed]
+        assert list(script["meanings"](declared)) == keys
+
+
+def test_the_written_pages_have_at_most_20000_words():
+    written = MANUAL.keys() - GENERATED - {REPO / "sql/README.md"}
+    assert sum(len(MANUAL[path].split()) for path in written) <= 20_000
 
 
 def test_the_worked_example_prints_what_it_says(tmp_path, monkeypatch):
@@ -121,6 +145,9 @@ def test_the_worked_example_prints_what_it_says(tmp_path, monkeypatch):
         ("exports.md", REPO),
         ("reproducing.md", REPO),
         ("sweep.md", REPO / "examples/sweep"),
+        ("sources.md", REPO),
+        ("queries.md", REPO),
+        ("training.md", REPO),
         pytest.param("training.md", SHARED / "studies", marks=needs_shared),
     ],
 )
@@ -128,6 +155,7 @@ def test_the_guides_print_what_they_say(page, folder, monkeypatch):
     monkeypatch.chdir(folder)
     monkeypatch.setenv("COLUMNS", "80")
     shown = re.findall(r"```console\n\$ floorboard (.*?)\n(.*?)```", MANUAL[REPO / "docs" / page], re.DOTALL)
+    shown = [block for block in shown if ("pythia" in block[0]) == (folder == SHARED / "studies")]
     assert shown and [(command, run(*shlex.split(command), status=None).stdout) for command, _ in shown] == shown
 
 
@@ -149,13 +177,13 @@ def test_the_readmes_sample_is_real_output(monkeypatch):
     [(command, sample)] = re.findall(
         r"```console\n\$ floorboard (.*?)\n(.*?)```", MANUAL[REPO / "README.md"], re.DOTALL
     )
-    assert run(*shlex.split(command)).stdout == sample
+    assert command.startswith("rank examples/sweep/runs") and run(*shlex.split(command)).stdout == sample
 
 
 def test_the_python_guides_example_runs(shipped, monkeypatch):
     monkeypatch.chdir(shipped.root)
     exec(re.findall(r"```python\n(.*?)```", MANUAL[REPO / "docs/python.md"], re.DOTALL)[0], scope := {})
-    assert not scope["ws"].build().changed
+    assert scope["table"]["display_name"][0] == "mamba2-2.7b" and not scope["ws"].build().changed
 
 
 def test_the_table_reference_is_current(shipped):
@@ -163,7 +191,7 @@ def test_the_table_reference_is_current(shipped):
     assert reference + "\n" == MANUAL[REPO / "docs/tables.md"], "run `make docs`"
 
 
-def test_the_manuals_queries_run_and_its_links_and_commands_exist(shipped, monkeypatch):
+def test_the_manuals_queries_run_and_its_commands_exist(shipped, monkeypatch):
     monkeypatch.chdir(shipped.root)
     answers = [
         shipped.json("sql", query)
@@ -178,9 +206,23 @@ def test_the_manuals_queries_run_and_its_links_and_commands_exist(shipped, monke
         row["value"] for row in shipped.sql("from fct_item_total")
     )
     assert len(answers[-1]) == 2 * 2 * 40 * 2  # models, tasks, items, metrics
-    for path, text in MANUAL.items():
-        assert all((path.parent / link).exists() for link in re.findall(r"\]\((?!http|#)([^)#]+)", text)), path
     assert all(f"floorboard {name}" in "".join(MANUAL.values()) for name in cli.commands)
+
+
+def anchors_of(page):
+    """As GitHub makes them from the headings."""
+    prose = re.sub(r"(?s)```.*?```", "", page.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", prose)}
+
+
+def test_every_link_leads_to_a_file_and_to_a_heading_in_it():
+    broken = []
+    for page in (*MANUAL, REPO / "CHANGELOG.md"):
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                broken.append((page.name, name, anchor))
+    assert broken == []
 
 
 @pytest.mark.parametrize(
