@@ -13,13 +13,13 @@ CATALOGUED := lm-eval==$(LM_EVAL) inspect-evals==0.28.0 lighteval==0.13.0 crfm-h
 all: $(VENV)/.installed ## Build marts/ from raw/ and print the brackets
 	@$(BIN)/floorboard build
 
-site: all ## Write the web site to site/
+site: all ## Write the web site to site/; it takes submissions at the git remote
 	@$(BIN)/floorboard site
 
 test: $(VENV)/.dev ## Run the tests, on every core
 	$(BIN)/pytest --numprocesses auto --dist loadgroup
 
-test-harness: $(VENV)/.dev $(HARNESS)/.installed ## Test `record` on a real harness run (installs PyTorch)
+test-harness: $(VENV)/.dev $(HARNESS)/.installed ## Test `record` and the Submit page on the real harness (installs PyTorch)
 	PATH="$(CURDIR)/$(HARNESS)/bin:$$PATH" $(BIN)/pytest -m harness
 
 test-tools: $(VENV)/.dev $(TOOLS)/.installed ## Read back real runs of Inspect and lighteval (installs PyTorch)
@@ -45,8 +45,8 @@ catalog: $(VENV)/.installed ## Make the Parquet files in catalog/ from the tools
 bench: $(VENV)/.dev $(BASELINE)/.installed ## Time builds beside a json and pandas script; see docs/performance.md
 	$(BIN)/python benchmarks/speed.py --baseline-python $(BASELINE)/bin/python $(ARGS)
 
-bench-site: $(VENV)/.dev ## Time the site for 5,000 models, and its tables in Chromium; see docs/performance.md
-	$(BIN)/python benchmarks/big_site.py
+bench-site: $(VENV)/.dev ## Time the sites of 5,000 models and of 3,000 checkpoints; see docs/performance.md
+	$(BIN)/python benchmarks/big_site.py $(ARGS)
 
 bench-items: $(VENV)/.dev ## Time the page of answers for 14,000 items in Chromium; see docs/performance.md
 	$(BIN)/python benchmarks/big_items.py

@@ -1,9 +1,13 @@
-"""Builds the site for 5,000 models, and times it and its sorting, filtering and ranking again in Chromium."""
+"""Writes the sites of 5,000 models and of 3,000 checkpoints, and times the former's largest board in Chromium."""
 
+import argparse
+import json
 import random
 import shutil
+import statistics
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -31,29 +35,65 @@ UNTIL_PAINTED = """async () => {{
 }}"""
 
 
-def main() -> None:
+def write_models(raw: Path) -> None:
     rng = random.Random(0)
+    for number in range(5000):
+        skill, folder = rng.uniform(30, 80), raw / "runs" / str(number)
+        scores = [f"{name} = {skill + rng.uniform(-9, 9):.1f}" for name in rng.sample(BENCHMARKS, 8)]
+        facts = [f'model = "load/model-{number}"', 'architecture = "ssm"', f'params = "{rng.randint(50, 9000)}M"']
+        folder.mkdir(parents=True)
+        (folder / "submission.toml").write_text("\n".join([*facts, "[scores]", *scores]))
+
+
+def write_checkpoints(raw: Path) -> None:
+    """Ten models of 300 checkpoints each, on 60 tasks of 1,000 items."""
+    rng, tasks = random.Random(0), [f"task_{number}" for number in range(60)]
+    for folder in ("runs", "reference"):
+        (raw / folder).mkdir(parents=True)
+    (raw / "reference/chance_floors.csv").write_text("benchmark,chance\n" + "".join(f"{task},25\n" for task in tasks))
+    for number in range(3000):
+        shares = {task: round(0.25 + number / 6000 + rng.uniform(0, 0.05), 3) for task in tasks}
+        scores = {task: {"acc,none": p, "acc_stderr,none": (p * (1 - p) / 999) ** 0.5} for task, p in shares.items()}
+        config = {"model": "hf", "model_args": f"pretrained=load/model{number % 10},revision=step{number // 10 + 1}00"}
+        run = {"results": scores, "n-shot": dict.fromkeys(tasks, 0), "config": config}
+        (raw / f"runs/{number}.json").write_text(json.dumps(run))
+
+
+def time_site(label: str, write: Callable[[Path], None], root: Path, pythons: list[str]) -> None:
+    """Each Python has a workspace of its own, and they take turns."""
+    runs: dict[str, list[tuple[float, float]]] = {python: [] for python in pythons}
+    for number, python in enumerate(pythons):
+        write(root / str(number) / "raw")
+        measure([python, "-P", "-m", "pipeline", "build", "-C", root / str(number)])
+    for _ in range(3):
+        for number, python in enumerate(pythons):
+            runs[python].append(measure([python, "-P", "-m", "pipeline", "site", "-C", root / str(number)]))
+    seconds = [statistics.median(time for time, _ in own) for own in runs.values()]
+    for python, time in zip(pythons, seconds, strict=True):
+        peak = max(memory for _, memory in runs[python])
+        print(f"{label}, {python}: {time:.1f} s, {time / seconds[-1]:.2f} of the last, {peak:.2f} GB", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", metavar="PYTHON", help="a Python that has another version of floorboard")
+    pythons = [sys.executable, *filter(None, [parser.parse_args().against])]
     with tempfile.TemporaryDirectory() as root, sync_playwright() as playwright:
-        for number in range(5000):
-            skill, folder = rng.uniform(30, 80), Path(root, "raw/runs", str(number))
-            scores = [f"{name} = {skill + rng.uniform(-9, 9):.1f}" for name in rng.sample(BENCHMARKS, 8)]
-            facts = [f'model = "load/model-{number}"', 'architecture = "ssm"', f'params = "{rng.randint(50, 9000)}M"']
-            folder.mkdir(parents=True)
-            (folder / "submission.toml").write_text("\n".join([*facts, "[scores]", *scores]))
-        for command in ("build", "site"):
-            seconds, memory = measure([sys.executable, "-m", "pipeline", command, "-C", root])
-            print(f"{command}: {seconds:.1f} s, {memory:.2f} GB", flush=True)
+        time_site("3,000 checkpoints", write_checkpoints, Path(root, "checkpoints"), pythons)
+        time_site("5,000 models", write_models, Path(root, "models"), pythons)
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
-        page = browser.new_page()
-        page.goto(Path(root, "site/boards/all.html").as_uri(), timeout=120_000)
-        page.wait_for_selector("#scatter [data-points]")
-        print(f"load, with its charts: {page.evaluate('performance.now()'):.0f} ms")
-        for name, action in ACTIONS.items():
-            page.wait_for_timeout(1500)
-            table, charts = page.evaluate(UNTIL_PAINTED.format(action=action))
-            print(f"{name}: {table:.0f} ms, and {charts:.0f} ms until the charts have followed")
+        for number, python in enumerate(pythons):
+            page = browser.new_page()
+            page.goto(Path(root, f"models/{number}/site/boards/all.html").as_uri(), timeout=120_000)
+            page.wait_for_selector("#scatter [data-points]")
+            print(f"{python}\nload, with its charts: {page.evaluate('performance.now()'):.0f} ms")
+            for name, action in ACTIONS.items():
+                page.wait_for_timeout(1500)
+                table, charts = page.evaluate(UNTIL_PAINTED.format(action=action))
+                print(f"{name}: {table:.0f} ms, and {charts:.0f} ms until the charts have followed")
+            page.close()
 
 
 if __name__ == "__main__":
