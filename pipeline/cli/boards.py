@@ -25,7 +25,7 @@ from pipeline.cli.options import (
 )
 from pipeline.cli.progress import Bar
 from pipeline.core.errors import FloorboardError
-from pipeline.core.workspace import Workspace
+from pipeline.core.workspace import SOURCE_FILE, Workspace
 from pipeline.present.styles import digits_for
 
 
@@ -221,5 +221,7 @@ def site(workspace: Workspace, out: Path | None, repository: str | None) -> None
     click.echo(f"Wrote {n_pages:,} pages. Open {out / 'index.html'}.")
     if found.url:
         click.echo(f"Submissions and reports of errors go to {found.url}.", err=True)
+        if not found.names_floorboard:
+            click.echo(f"warning: {SOURCE_FILE} is empty, so the Submit page can't install floorboard.", err=True)
     elif not workspace.paths:
         click.echo("The site names no repository, so it takes no submissions. Give one with --repository.", err=True)

@@ -6,6 +6,12 @@ import pytest
 from helpers import REPO, SHARED, Space
 from visitor import FILES, STUDY, Visitor
 
+LAUNCH = {
+    "chromium": {"args": ["--disable-background-networking"]},
+    # The driver loses a page that Back takes from Firefox's cache.
+    "firefox": {"channel": "moz-firefox", "firefox_user_prefs": {"browser.sessionhistory.max_total_viewers": 0}},
+}
+
 
 def with_site(space, *options):
     space.build().run("site", "--out", space.root / "under/a/path", *options)
@@ -63,15 +69,14 @@ def playwright():
         yield started
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
+@pytest.fixture(scope="module", params=LAUNCH)
 def browser(request, playwright):
     """Each is the machine's own. Playwright drives a plain Firefox through WebDriver BiDi."""
     name = request.param
     program = next(filter(None, map(shutil.which, (name, f"{name}-browser", f"{name}-esr"))), None)
     if not program:
         pytest.skip(f"there is no {name} on PATH, so its tests are skipped")
-    options = {"channel": "moz-firefox"} if name == "firefox" else {"args": ["--disable-background-networking"]}
-    with getattr(playwright, name).launch(executable_path=program, **options) as launched:
+    with getattr(playwright, name).launch(executable_path=program, **LAUNCH[name]) as launched:
         yield launched
 
 

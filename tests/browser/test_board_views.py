@@ -162,9 +162,9 @@ def test_a_range_of_scores_means_the_same_on_either_scale(anyone, own):
 
 
 def test_a_row_keeps_its_reason_for_having_no_rank_when_benchmarks_are_picked(anyone, small):
-    anyone.open(small, "index.html?benchmark=piqa")
-    rows = {row["name"]: row["model"] for row in anyone.rows()}
-    assert "Unranked: no command" in rows["mamba2-2.7b"] and "no harness commit" in rows["Mamba2InLlama_1"]
+    for benchmark, name, reason in (("piqa", "mamba2-2.7b", "no command"), ("gsm8k", "Mamba2InLlama_1", "no harness commit")):  # fmt: skip
+        anyone.open(small, f"index.html?benchmark={benchmark}")
+        assert f"Unranked: {reason}" in next(row["model"] for row in anyone.rows() if row["name"] == name)
 
 
 @pytest.mark.parametrize("path", ["index.html", "boards/all.html?rows=999", "boards/published.html?rows=999", "h-score.html", benchmark_page("mmlu")])  # fmt: skip

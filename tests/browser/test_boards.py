@@ -5,7 +5,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 from pytest import approx
-from visitor import NAMES, board_page
+from visitor import NAMES, board_page, chromium_only
 
 PURE = "[data-bracket=pure]"
 
@@ -259,6 +259,7 @@ def test_a_download_has_every_row_as_the_page_prints_it(desktop, real):
         assert printed == [row["rank"], row["fair"].replace("~ −", "~-"), row["avg"], row["params"]]
 
 
+@chromium_only
 def test_tables_show_without_javascript(browser, own):
     page = browser.new_page(java_script_enabled=False)
     for path, n_rows in (("boards/published.html", 131), ("cost.html", 5)):

@@ -3,10 +3,9 @@
 import math
 import re
 
-import pytest
 from playwright.sync_api import expect
 from pytest import approx
-from visitor import model_page
+from visitor import chromium_only, model_page
 
 DOTS = """(holder) => [...holder.querySelectorAll(".dots_marks path")].map((dot) => (
     {...dot.__data__.datum, box: dot.getBoundingClientRect().toJSON(), stroke: getComputedStyle(dot).stroke}))"""
@@ -32,9 +31,8 @@ def test_hovering_names_a_point_and_a_click_opens_its_model(desktop, real):
     expect(page.locator("h1")).to_have_text(best["name"].partition("@")[0])
 
 
+@chromium_only
 def test_a_tap_names_a_point_and_offers_its_link(phone, real):
-    if phone.is_firefox:
-        pytest.skip("Firefox's driver has no touch screen")
     page = phone.open(real, "boards/all.html")
     best = max(dots(page, "#scatter"), key=lambda dot: dot["value"])
     page.touchscreen.tap(*centre(best))

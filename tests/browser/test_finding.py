@@ -9,7 +9,7 @@ import sys
 import pytest
 from helpers import FLOORBOARD, Space, results
 from playwright.sync_api import expect
-from visitor import benchmark_page, entry_id, model_page, site_of
+from visitor import benchmark_page, chromium_only, entry_id, model_page, site_of
 
 from pipeline.core import values
 
@@ -34,6 +34,7 @@ def half_loaded(visitor, space, path):
     return lambda: held[0].continue_()
 
 
+@chromium_only
 def test_the_search_works_while_a_page_is_still_loading(desktop, own):
     half_loaded(desktop, own, benchmark_page("piqa"))
     desktop.page.get_by_label("Search all models and benchmarks").fill("hellaswag")
@@ -42,6 +43,7 @@ def test_the_search_works_while_a_page_is_still_loading(desktop, own):
 
 
 @pytest.mark.parametrize("path", ["boards/all.html", "models.html", "cost.html", "compare.html", "submit.html"])
+@chromium_only
 def test_no_control_is_offered_before_it_works(desktop, own, path):
     finish = half_loaded(desktop, own, path)
     controls = desktop.page.locator("main :is(input, select, button):visible")

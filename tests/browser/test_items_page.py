@@ -33,7 +33,7 @@ def test_it_opens_on_the_flips_and_filters_by_flip_failure_and_subtask(desktop, 
     assert "2 of the 2 lost items were" in desktop.text("#summary")
     assert desktop.text(".side") == f"A: old right Extracted answer B Response {RIGHT[0]} B: <i>new wrong not parsed Extracted answer [invalid] Response {UNPARSED[0]}"  # fmt: skip
     page.select_option("#flip", "a")
-    assert listed(page) == ["1 one", "0 two"] and "Cut off (1)" in desktop.text("#kind")
+    assert listed(page) == ["1 one", "0 two"] and "Cut off (1)" in page.locator("#kind").text_content()
     page.select_option("#kind", "cut_off")
     assert listed(page) == ["0 two"]
     page.select_option("#task", "one")

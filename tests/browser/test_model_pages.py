@@ -160,15 +160,22 @@ def test_a_search_whose_data_fails_says_so_and_recovers_by_itself(anyone, breaka
     expect(page.locator("#failed")).to_be_empty()
 
 
-def test_compare_and_a_board_say_that_a_file_failed_and_try_again(anyone, small, breakable):
+def test_compare_says_that_its_data_failed_and_tries_again(anyone, small, breakable):
     space, take_away = breakable
     first, second = (entry_id(small, f"state-spaces/mamba2-{size}") for size in ("1.3b", "2.7b"))
-    for name, path, proof in (
-        (f"data/entries-{first[0]}.js", f"compare.html?pick={first}&pick={second}", ".verdict"),
-        ("static/board.js", "boards/all.html", ".board.ready"),
-    ):
-        put_back, page = take_away(name), anyone.open(space, path)
-        expect(page.get_by_role("alert")).to_contain_text("could not be loaded")
-        put_back()
-        page.evaluate("document.querySelector('#failed button')?.click()")
-        expect(page.locator(proof)).to_be_visible(timeout=20_000)
+    put_back = take_away(f"data/entries-{first[0]}.js")
+    page = anyone.open(space, f"compare.html?pick={first}&pick={second}")
+    expect(page.get_by_role("alert")).to_contain_text("could not be loaded")
+    put_back()
+    expect(page.locator(".verdict")).to_be_visible(timeout=20_000)
+
+
+def test_a_board_without_its_script_says_so_and_shows_its_table_until_it_is_tried_again(anyone, breakable):
+    space, take_away = breakable
+    put_back, page = take_away("static/board.js"), anyone.open(space, "boards/all.html")
+    page.wait_for_function("window.vegaEmbed !== undefined")  # another file's arrival must not clear the message
+    expect(page.get_by_role("alert")).to_contain_text("could not be loaded")
+    assert len(anyone.names()) > 10 and not page.locator("#controls").is_visible()
+    put_back()
+    anyone.press("Try now")
+    expect(page.locator(".board.ready")).to_be_visible(timeout=20_000)

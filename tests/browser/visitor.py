@@ -4,6 +4,7 @@ import csv
 import re
 import shutil
 
+import pytest
 from answer_files import CUT_OFF, RIGHT, WRONG, answered
 from helpers import Space, entry, members, packaged, results, samples, typed
 
@@ -85,6 +86,9 @@ KEEP_DOWNLOAD = """() => {
     URL.createObjectURL = (blob) => make((window.saved = blob));
     HTMLAnchorElement.prototype.click = function () { window.savedAs = this.download; };
 }"""
+
+# Firefox's driver can't tap, turn scripts off, or hold back a file.
+chromium_only = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 
 
 def site_of(space):

@@ -15,7 +15,9 @@ floorboard.drawBoardCharts = (() => {
 
   // How many rows are drawn, a remark on them, and how many are left out for each reason.
   function noteOn(shown, remark, reasons) {
-    const typed = shown.some(({ flag_codes }) => flag_codes.includes("typed")) ? " * marks a row with typed scores." : "";
+    const typed = shown.some(({ flag_codes }) => flag_codes.includes("typed"))
+      ? " * marks a row with typed scores."
+      : "";
     const said = shown.length ? `${plural(shown.length, "row")}.${remark}${typed}` : "There is nothing to draw.";
     const parts = Object.entries(reasons).flatMap(([why, n]) => (n ? [`${plural(n, "row")} ${why}`] : []));
     return parts.length ? `${said} Left out: ${parts.join(", ")}.` : said;

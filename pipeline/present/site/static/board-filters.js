@@ -39,7 +39,13 @@ floorboard.boardFilters = (given, { board, picked, picks }) => {
     },
     range("the size in billions", "a known size", sizeMin, sizeMax, ({ params }) => params && params / 1e9),
     ranged
-      ? range(`the raw score on ${ranged.name}`, `a score on ${ranged.name}`, min, max, (row) => row.cells.get(ranged.benchmark)?.score ?? null)
+      ? range(
+          `the raw score on ${ranged.name}`,
+          `a score on ${ranged.name}`,
+          min,
+          max,
+          (row) => row.cells.get(ranged.benchmark)?.score ?? null,
+        )
       : range("AVG", "an AVG", min, max, ({ avg }) => avg),
   ].filter(Boolean);
 };
@@ -49,7 +55,8 @@ floorboard.boardParts = (rows, key, { board, picked, scale, leadsFair }) => {
   const { plural, some } = floorboard;
   const nameOf = new Map(board.columns.map(({ benchmark, name }) => [benchmark, name]));
   const split = (own, titleOf) => [...Map.groupBy(own, titleOf)].map(([title, rows]) => ({ title, rows }));
-  const largestFirst = (parts) => parts.sort((a, b) => Boolean(a.title) - Boolean(b.title) || b.rows.length - a.rows.length);
+  const largestFirst = (parts) =>
+    parts.sort((a, b) => Boolean(a.title) - Boolean(b.title) || b.rows.length - a.rows.length);
   const unsorted = (title, own) => ({ title, rows: own, staysUnsorted: true });
 
   function byScore(benchmark) {
@@ -65,7 +72,10 @@ floorboard.boardParts = (rows, key, { board, picked, scale, leadsFair }) => {
     return [
       ...largestFirst(split(whole, titleOf)),
       unsorted(`Not sorted, as each has only a part of ${nameOf.get(benchmark)}`, partial),
-      unsorted(`No score on ${nameOf.get(benchmark)}`, rows.filter((row) => !had.has(row))),
+      unsorted(
+        `No score on ${nameOf.get(benchmark)}`,
+        rows.filter((row) => !had.has(row)),
+      ),
     ];
   }
 
@@ -81,17 +91,29 @@ floorboard.boardParts = (rows, key, { board, picked, scale, leadsFair }) => {
     return [
       ...split(rows.filter(isRankedOnIt), ({ part }) => part),
       ...sets.filter((part) => part.rows.length > 1),
-      unsorted("Not sorted, as each AVG is over benchmarks of its own", others.filter((row) => alone.has(row))),
-      unsorted("No AVG", rows.filter(({ avg }) => avg === null)),
+      unsorted(
+        "Not sorted, as each AVG is over benchmarks of its own",
+        others.filter((row) => alone.has(row)),
+      ),
+      unsorted(
+        "No AVG",
+        rows.filter(({ avg }) => avg === null),
+      ),
     ];
   }
 
   function byFairAverage() {
-    const groups = split(rows.filter(({ is_fair }) => is_fair), ({ fair_group }) => fair_group);
+    const groups = split(
+      rows.filter(({ is_fair }) => is_fair),
+      ({ fair_group }) => fair_group,
+    );
     const titleOf = (group) => (group > 1 ? `Group ${group}: these share no benchmark with the rows above` : "");
     return [
       ...groups.sort((a, b) => a.title - b.title).map(({ title, rows }) => ({ title: titleOf(title), rows })),
-      unsorted("Not sorted, as these have too few benchmarks in common with the others", rows.filter((row) => !row.is_fair)),
+      unsorted(
+        "Not sorted, as these have too few benchmarks in common with the others",
+        rows.filter((row) => !row.is_fair),
+      ),
     ];
   }
 

@@ -66,7 +66,9 @@
     const counts = new Map();
     for (const row of kept) for (const name of row.cells.keys()) counts.set(name, (counts.get(name) ?? 0) + 1);
     const had = board.columns.filter(({ benchmark }) => counts.has(benchmark));
-    const commonest = had.toSorted((a, b) => !a.n_counted - !b.n_counted || counts.get(b.benchmark) - counts.get(a.benchmark));
+    const commonest = had.toSorted(
+      (a, b) => !a.n_counted - !b.n_counted || counts.get(b.benchmark) - counts.get(a.benchmark),
+    );
     const asked = [given.get("sort").replace(/^-/, ""), given.get("range")].map((key) => columnsByKey.get(key));
     const wanted = new Set([...commonest.slice(0, given.get("columns") ? Infinity : MOST_COLUMNS), ...asked]);
     return { columns: board.columns.filter((column) => wanted.has(column)), nLeftOut: had.length - MOST_COLUMNS };
@@ -75,7 +77,11 @@
   // On a phone, the scores come straight after the average that the board leads with.
   function keysOf(columns) {
     const leading = leadingKeys.filter((key) => key !== "fair" || view.hasFair);
-    return leading.toSpliced(isNarrow.matches ? 3 : leading.length, 0, ...columns.map(({ benchmark }) => `b:${benchmark}`));
+    return leading.toSpliced(
+      isNarrow.matches ? 3 : leading.length,
+      0,
+      ...columns.map(({ benchmark }) => `b:${benchmark}`),
+    );
   }
 
   // The page's own cells are used again, so that a score is marked up in one place.
@@ -120,7 +126,8 @@
     cells.get("model").querySelector(".why").textContent = row.remark
       ? (row.status === "unranked" ? "Unranked: " : "") + row.remark
       : "";
-    for (const tag of cells.get("model").querySelectorAll("a.tag")) tag.hidden = !row.flag_codes.includes(tag.classList[1]);
+    for (const tag of cells.get("model").querySelectorAll("a.tag"))
+      tag.hidden = !row.flag_codes.includes(tag.classList[1]);
     row.drawn.box.checked = view.picks.has(row.entry_id);
     row.drawn.tr.className = row.status;
     row.drawn.tr.replaceChildren(...tds);
@@ -148,7 +155,9 @@
     const isNarrowed = isAgain || kept.length < all.length;
     byId("leaders").hidden = isNarrowed;
     byId("new-leaders").hidden = !isNarrowed;
-    byId("new-leaders").replaceChildren(...(isNarrowed ? [...tables.keys()].map((name) => floorboard.leaderCard(name, kept, view)) : []));
+    byId("new-leaders").replaceChildren(
+      ...(isNarrowed ? [...tables.keys()].map((name) => floorboard.leaderCard(name, kept, view)) : []),
+    );
     for (const note of document.querySelectorAll(".bracket h2 .note, #about-fair")) note.hidden = isAgain;
     const nWithout = rows.filter(({ status }) => status !== "placeholder").length - all.length;
     const command = `floorboard show --board ${board.board} --benchmarks ${floorboard.shellWord(picked.map(({ benchmark }) => benchmark).join(","))}`;

@@ -28,7 +28,9 @@
     const size = ({ rows, pairs }) => rows.length + pairs.length / 1000;
     const fullest = (found) => found.sort((x, y) => size(y) - size(x));
     const alike = fullest(sources.map((name) => from(name, name)));
-    const across = fullest(sources.flatMap((first) => sources.flatMap((second) => (first === second ? [] : from(first, second)))));
+    const across = fullest(
+      sources.flatMap((first) => sources.flatMap((second) => (first === second ? [] : from(first, second)))),
+    );
     return [...alike.filter((it) => it.sources[0] === wanted), ...alike, ...across].find(size) ?? alike[0];
   }
 
@@ -47,7 +49,7 @@
     ];
     const [gap, test] = floorboard.gapTexts(row);
     const why = remarks.filter(Boolean).map((text) => element("small", { className: "why" }, text));
-    return element("td", { className: "num gap" }, gap, small(test), ...why);
+    return element("td", { className: "num gap" }, gap, " ", small(test), ...why);
   }
 
   function figureCell(value, error, isBest, ...more) {
@@ -64,33 +66,47 @@
   // With two models, each shows the score that was set against the other's. `against` compares any two.
   function scoreLines(models, against) {
     const found = models.length === 2 && against(...models);
-    const lines = [...new Set(models.flatMap(({ all }) => all.map(({ benchmark }) => benchmark)))].flatMap((benchmark) => {
-      const own = (it) => it.benchmark === benchmark && !it.isAverage;
-      const pair = found && found.pairs.find(own);
-      const scores = models.map((model, place) => (pair ? [pair.a, pair.b][place] : model.all.find(own)));
-      if (scores.every((score) => !score || score.is_subtask) && !form.elements.parts.checked) return [];
-      const beats = (place, rival) => {
-        const row = against(models[place], models[rival]).rows.find(own);
-        return row && floorboard.isClear(row) && row.lead > 0 && row.pairs[0].a === scores[place] && row.pairs[0].b === scores[rival];
-      };
-      const rivals = (place) => [...models.keys()].filter((other) => other !== place && scores[other]);
-      const cells = scores.map((score, place) =>
-        scoreCell(score, rivals(place).length > 0 && rivals(place).every((rival) => beats(place, rival))),
-      );
-      const { name, page, lower_is_better } = scores.find(Boolean);
-      const title = [page ? element("a", { href: page }, name) : name, lower_is_better ? " ↓" : ""];
-      const tr = line(title, found ? [...cells, gapCell(found.rows.find(own), pair, found.nTests)] : cells);
-      return [{ tr, n: scores.filter(Boolean).length + Boolean(pair), isPaired: Boolean(pair) }];
-    });
+    const lines = [...new Set(models.flatMap(({ all }) => all.map(({ benchmark }) => benchmark)))].flatMap(
+      (benchmark) => {
+        const own = (it) => it.benchmark === benchmark && !it.isAverage;
+        const pair = found && found.pairs.find(own);
+        const scores = models.map((model, place) => (pair ? [pair.a, pair.b][place] : model.all.find(own)));
+        if (scores.every((score) => !score || score.is_subtask) && !form.elements.parts.checked) return [];
+        const beats = (place, rival) => {
+          const row = against(models[place], models[rival]).rows.find(own);
+          return (
+            row &&
+            floorboard.isClear(row) &&
+            row.lead > 0 &&
+            row.pairs[0].a === scores[place] &&
+            row.pairs[0].b === scores[rival]
+          );
+        };
+        const rivals = (place) => [...models.keys()].filter((other) => other !== place && scores[other]);
+        const cells = scores.map((score, place) =>
+          scoreCell(score, rivals(place).length > 0 && rivals(place).every((rival) => beats(place, rival))),
+        );
+        const { name, page, lower_is_better } = scores.find(Boolean);
+        const title = [page ? element("a", { href: page }, name) : name, lower_is_better ? " ↓" : ""];
+        const tr = line(title, found ? [...cells, gapCell(found.rows.find(own), pair, found.nTests)] : cells);
+        return [{ tr, n: scores.filter(Boolean).length + Boolean(pair), isPaired: Boolean(pair) }];
+      },
+    );
     return lines.sort((a, b) => b.n - a.n);
   }
 
   function averageLines({ rows }) {
-    return rows.filter(({ isAverage }) => isAverage).map((row) => {
-      const cell = (side) => figureCell([row.a, row.b][side], row.errors[side], floorboard.isClear(row) && row.lead > 0 === !side);
-      const names = row.pairs.map(({ b }) => b.name);
-      return line([`Average of ${names.length} shared benchmarks`, small(floorboard.some(names, 8))], [cell(0), cell(1), gapCell(row)]);
-    });
+    return rows
+      .filter(({ isAverage }) => isAverage)
+      .map((row) => {
+        const cell = (side) =>
+          figureCell([row.a, row.b][side], row.errors[side], floorboard.isClear(row) && row.lead > 0 === !side);
+        const names = row.pairs.map(({ b }) => b.name);
+        return line(
+          [`Average of ${names.length} shared benchmarks`, small(floorboard.some(names, 8))],
+          [cell(0), cell(1), gapCell(row)],
+        );
+      });
   }
 
   function factLines(models, part, title, cell) {
@@ -107,7 +123,9 @@
   ];
 
   function fill(table, models, lines, canRemove) {
-    const gap = models.length === 2 && element("th", { scope: "col", className: "num gap" }, "First minus second", small("with its 95% interval"));
+    const gap =
+      models.length === 2 &&
+      element("th", { scope: "col", className: "num gap" }, "First minus second", small("with its 95% interval"));
     const headings = [element("th", { scope: "col" }, "Benchmark"), ...models.map((it) => heading(it, canRemove)), gap];
     table.style.setProperty("--models", models.length);
     table.replaceChildren(element("thead", {}, element("tr", {}, ...headings)), element("tbody", {}, ...lines));
@@ -119,7 +137,9 @@
     const details = element("details", {}, element("summary", {}, "The gap on each benchmark"));
     const open = () => {
       const lines = scoreLines(found.models, against).flatMap(({ tr, isPaired }) => (isPaired ? tr : []));
-      details.append(fill(element("table", { className: "comparison" }), found.models, [...averageLines(found), ...lines]));
+      details.append(
+        fill(element("table", { className: "comparison" }), found.models, [...averageLines(found), ...lines]),
+      );
     };
     details.addEventListener("toggle", open, { once: true });
     return details;
@@ -128,8 +148,15 @@
   // Its `all` scores have those of the wanted source first.
   function modelOf(id, { entries, abouts }, wanted) {
     const unpacked = ([about, score, stderr, normalized]) => ({ ...abouts[about], score, stderr, normalized });
-    const scores = Object.fromEntries(Object.entries(entries[id].scores).map(([name, own]) => [name, own.map(unpacked)]));
-    return { ...entries[id], id, scores, all: [...new Set([wanted, ...sources])].flatMap((name) => scores[name] ?? []) };
+    const scores = Object.fromEntries(
+      Object.entries(entries[id].scores).map(([name, own]) => [name, own.map(unpacked)]),
+    );
+    return {
+      ...entries[id],
+      id,
+      scores,
+      all: [...new Set([wanted, ...sources])].flatMap((name) => scores[name] ?? []),
+    };
   }
 
   async function draw(given) {
@@ -159,6 +186,7 @@
       ...factLines(models, "averages", (name) => `AVG on ${titles[name]}`, standing),
       ...factLines(models, "facts", String, (value) => [value]),
     ];
-    fill(document.querySelector("#comparison table"), models, lines, true);
+    const table = fill(document.querySelector("#comparison table"), models, lines, true);
+    table.parentElement.classList.toggle("many-models", models.length > 3);
   }
 })();

@@ -75,7 +75,10 @@ floorboard.download = (format, view, tables) => {
       ["Rank", rank],
       ["Model", (row) => row.name],
       ...(view.leadsFair ? [["Fair AVG", fair]] : []),
-      ["AVG", (row) => number(row.avg, row.avg_stderr) + aside(row.avg_stddev !== null && `s.d. ${fixed(row.avg_stddev)}`)],
+      [
+        "AVG",
+        (row) => number(row.avg, row.avg_stderr) + aside(row.avg_stddev !== null && `s.d. ${fixed(row.avg_stddev)}`),
+      ],
       ["Counted", (row) => `${row.n_benchmarks}`],
       ...(view.hasFair && !view.leadsFair ? [["Fair AVG", fair]] : []),
       ["Size", (row) => row.size ?? "–"],

@@ -43,7 +43,10 @@
 
   // Of several lists, each row says which it is from.
   document.getElementById("download").onclick = ({ target }) => {
-    const titles = [...lists[0].table.headers.values()].flatMap(({ textContent }) => [textContent, `${textContent} notes`]);
+    const titles = [...lists[0].table.headers.values()].flatMap(({ textContent }) => [
+      textContent,
+      `${textContent} notes`,
+    ]);
     const lines = lists.flatMap(({ table }) =>
       table.rows.map((row) => [
         ...[...table.headers.keys()].flatMap((key) => fieldsOf(row, key)),

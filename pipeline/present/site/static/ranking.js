@@ -16,7 +16,8 @@ floorboard.rankAgain = (rows, picked, averagesCategories) => {
 
   function standing(row) {
     const counts = ({ benchmark, part_of }) =>
-      row.cells.get(benchmark)?.counts_if_picked && !(isPicked.has(part_of) && row.cells.get(part_of)?.counts_if_picked);
+      row.cells.get(benchmark)?.counts_if_picked &&
+      !(isPicked.has(part_of) && row.cells.get(part_of)?.counts_if_picked);
     const [counted, parts] = [picked.filter(counts), new Map()];
     for (const { benchmark, category } of counted) {
       const { normalized, normalizedError } = row.cells.get(benchmark);

@@ -10,6 +10,7 @@
       .search(lines, typed)
       .map(([name, href, holds]) => element("li", {}, element("a", { href }, name), element("small", {}, holds)));
     document.getElementById("results").replaceChildren(...items);
-    document.getElementById("count").textContent = typed && `${floorboard.plural(items.length, "result")} for “${typed}”.`;
+    document.getElementById("count").textContent =
+      typed && `${floorboard.plural(items.length, "result")} for “${typed}”.`;
   });
 })();

@@ -10,7 +10,10 @@ floorboard.search = (lines, typed) => {
   const [wanted, tiers] = [plain(typed), [[], [], [], [], []]];
   for (const line of wanted ? lines : []) {
     const [name, , , aliases, likely, words] = line;
-    const [own, all] = [[name, ...aliases], [name, ...aliases, ...likely]];
+    const [own, all] = [
+      [name, ...aliases],
+      [name, ...aliases, ...likely],
+    ];
     const tier = [
       () => own.some((text) => text.toLowerCase() === typed.trim().toLowerCase()),
       () => all.some((text) => plain(text) === wanted),
@@ -57,10 +60,14 @@ floorboard.finder = (input, source, choose, seeAll) => {
     const all = await lines();
     const typed = input.value.trim();
     const found = floorboard.search(all, typed);
-    const option = (place, onclick, ...text) => element("li", { id: `${list.id}-${place}`, role: "option", onclick }, ...text);
-    options = found.slice(0, most).map(([name, value, holds], n) => option(n, () => take(value), name, element("small", {}, holds)));
+    const option = (place, onclick, ...text) =>
+      element("li", { id: `${list.id}-${place}`, role: "option", onclick }, ...text);
+    options = found
+      .slice(0, most)
+      .map(([name, value, holds], n) => option(n, () => take(value), name, element("small", {}, holds)));
     const more = () => (seeAll ? seeAll(typed) : find(Infinity));
-    if (found.length > most) options.push(option(most, more, element("b", {}, `All ${floorboard.plural(found.length, "result")}`)));
+    if (found.length > most)
+      options.push(option(most, more, element("b", {}, `All ${floorboard.plural(found.length, "result")}`)));
     active = most > MOST ? MOST : 0;
     list.replaceChildren(...(found.length ? options : [note("Nothing matches.")]));
     status.textContent = typed && `${found.length} found`;

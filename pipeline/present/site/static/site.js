@@ -77,8 +77,7 @@ const floorboard = {
     const ended = () => {
       script.remove();
       if (!file.isLoaded) file.timer = setTimeout(floorboard.ask, Math.min(1000 * 2 ** file.nFailures++, 30_000), name);
-      const failed = [...floorboard.loading].filter(([, it]) => it.nFailures && !it.isLoaded).map(([own]) => own);
-      floorboard.sayFailed(failed.length && "Some data could not be loaded. Trying again…", () => failed.forEach(floorboard.ask));
+      floorboard.sayWhatFailed();
     };
     // A browser may have kept a broken copy.
     const src = `${floorboard.root}${name}.js${file.nFailures ? `?try=${file.nFailures}` : ""}`;
@@ -89,7 +88,11 @@ const floorboard = {
   loaded(name, value) {
     Object.assign(floorboard.loading.get(name), { isLoaded: true }).resolve(value);
   },
-  sayFailed(text, onclick) {
+  sayWhatFailed() {
+    const failed = [...floorboard.loading].filter(([, it]) => it.nFailures && !it.isLoaded).map(([name]) => name);
+    const [text, onclick] = floorboard.lacksScript
+      ? ["A part of this page could not be loaded, so its controls are off.", () => location.reload()]
+      : [failed.length && "Some data could not be loaded. Trying again…", () => failed.forEach(floorboard.ask)];
     const button = floorboard.element("button", { type: "button", onclick }, "Try now");
     document.getElementById("failed").replaceChildren(...(text ? [text, button] : []));
   },
@@ -165,8 +168,8 @@ const floorboard = {
 
 document.addEventListener("click", async ({ target }) => {
   if (target.closest("a[href]")) {
-    const lefts = [...document.querySelectorAll(".scroll")].map((table) => table.scrollLeft);
-    history.replaceState({ top: scrollY, lefts }, "");
+    const tables = [...document.querySelectorAll(".scroll")].map((table) => [table.scrollLeft, table.scrollTop]);
+    history.replaceState({ top: scrollY, tables }, "");
   }
   if (target.matches(".show-later")) {
     const later = target.previousElementSibling.querySelectorAll(".later");
@@ -191,19 +194,18 @@ addEventListener(
   "error",
   ({ target }) => {
     if (!target.defer) return;
-    addEventListener("DOMContentLoaded", () => {
-      document.documentElement.classList.remove("js");
-      floorboard.sayFailed("A part of this page could not be loaded, so its controls are off.", () => location.reload());
-    });
+    floorboard.lacksScript = true;
+    document.documentElement.classList.remove("js");
+    addEventListener("DOMContentLoaded", floorboard.sayWhatFailed);
   },
   true,
 );
 
 // A long table is drawn by a script, which is too late for the browser to find the visitor's place by itself.
 addEventListener("load", () => {
-  if (!history.state?.lefts) return;
+  if (!history.state?.tables) return;
   scrollTo(0, history.state.top);
-  document.querySelectorAll(".scroll").forEach((table, place) => (table.scrollLeft = history.state.lefts[place]));
+  document.querySelectorAll(".scroll").forEach((table, place) => table.scrollTo(...history.state.tables[place]));
 });
 
 addEventListener("DOMContentLoaded", () => {
@@ -215,6 +217,6 @@ for (const event of ["DOMContentLoaded", "hashchange"]) {
   addEventListener(event, () => {
     const linked = document.getElementById(location.hash.slice(1));
     const folded = linked?.closest("details:not([open])");
-    if (folded) (folded.open = true), linked.scrollIntoView();
+    if (folded) ((folded.open = true), linked.scrollIntoView());
   });
 }

@@ -44,7 +44,8 @@ floorboard.LongTable = class {
     const parts = partsOf(rows, key);
     this.rows = parts.flatMap((part) => (key && !part.staysUnsorted ? sorted(part.rows) : part.rows));
     this.titles = new Map(parts.flatMap(({ title, rows }) => (title ? rows.map((row) => [row, title]) : [])));
-    this.order = key && `${this.headers.get(key).firstChild.firstChild.textContent}, ${sign < 0 ? "falling" : "rising"}`;
+    this.order =
+      key && `${this.headers.get(key).firstChild.firstChild.textContent}, ${sign < 0 ? "falling" : "rising"}`;
     for (const [own, th] of this.headers) th.ariaSort = own === key ? (sign < 0 ? "descending" : "ascending") : null;
     this.shown = this.rows.slice(0, Math.max(Number(given.get("rows")) || 0, floorboard.LongTable.PAGE));
     return this.shown;
@@ -54,9 +55,12 @@ floorboard.LongTable = class {
   show(trs) {
     const { element } = floorboard;
     const colSpan = this.table.tHead.rows[0].cells.length;
-    const across = (className, text) => element("tr", { className }, element("td", { colSpan }, element("span", {}, text)));
+    const across = (className, text) =>
+      element("tr", { className }, element("td", { colSpan }, element("span", {}, text)));
     const titleOf = (place) => this.titles.get(this.shown[place]);
-    const lines = trs.flatMap((tr, n) => (titleOf(n) && titleOf(n) !== titleOf(n - 1) ? [across("apart", titleOf(n)), tr] : tr));
+    const lines = trs.flatMap((tr, n) =>
+      titleOf(n) && titleOf(n) !== titleOf(n - 1) ? [across("apart", titleOf(n)), tr] : tr,
+    );
     const focused = document.activeElement;
     this.trs = trs;
     this.table.tBodies[0].replaceChildren(...(trs.length ? lines : [across("none", "No row matches.")]));
@@ -79,9 +83,13 @@ floorboard.sift = (rows, filters) => {
   });
   const [all, asked] = [floorboard.plural(rows.length, "row"), filters.map(({ says }) => says).join("; ")];
   const hidden = [...lacking].map(
-    ([what, n]) => ` ${n.toLocaleString("en-US")} ${n === 1 ? "is hidden as it lacks" : "are hidden as they lack"} ${what}.`,
+    ([what, n]) =>
+      ` ${n.toLocaleString("en-US")} ${n === 1 ? "is hidden as it lacks" : "are hidden as they lack"} ${what}.`,
   );
-  return { kept, said: asked ? `${kept.length.toLocaleString("en-US")} of ${all}: ${asked}.${hidden.join("")}` : `${all}.` };
+  return {
+    kept,
+    said: asked ? `${kept.length.toLocaleString("en-US")} of ${all}: ${asked}.${hidden.join("")}` : `${all}.`,
+  };
 };
 
 // The filter for what was typed into a search field, or none.

@@ -22,20 +22,30 @@
     const [gap, test] = floorboard.gapTexts(main);
     const where = main.isAverage ? `the average of ${main.pairs.length} benchmarks` : main.pairs[0].b.name;
     const untested = main.pairs.filter(({ a, b }) => a.stderr === null || b.stderr === null);
-    const rest = main.p === null ? `It has no interval, as an error is unknown on ${named(untested)}.` : `Its 95% interval is ${test}.`;
-    return paragraph("the-gap", `On ${where}, ${first.name} minus ${second.name} is `, element("b", {}, gap), `. ${rest}`);
+    const rest =
+      main.p === null
+        ? `It has no interval, as an error is unknown on ${named(untested)}.`
+        : `Its 95% interval is ${test}.`;
+    return paragraph(
+      "the-gap",
+      `On ${where}, ${first.name} minus ${second.name} is `,
+      element("b", {}, gap),
+      `. ${rest}`,
+    );
   }
 
   function differences({ rows }) {
     const pairs = rows.flatMap((row) => (row.isAverage ? [] : row.pairs));
     const changes = pairs.flatMap((pair) => [...pair.protocol, ...pair.versions].map((text) => ({ text, pair })));
     const listed = [...Map.groupBy(changes, ({ text }) => text)].map(
-      ([text, own]) => `${text} on ${own.length === pairs.length && own.length > 1 ? "every benchmark" : named(own.map(({ pair }) => pair))}`,
+      ([text, own]) =>
+        `${text} on ${own.length === pairs.length && own.length > 1 ? "every benchmark" : named(own.map(({ pair }) => pair))}`,
     );
     const doubtful = pairs.filter(isDoubtful);
     return [
       listed.length && `What differs: ${listed.join("; ")}.`,
-      doubtful.length && `On ${named(doubtful)}, one has unusual shots and the other's are not recorded, so they may not be measured alike.`,
+      doubtful.length &&
+        `On ${named(doubtful)}, one has unusual shots and the other's are not recorded, so they may not be measured alike.`,
     ].flatMap((text) => (text ? paragraph("why", text) : []));
   }
 
@@ -44,7 +54,11 @@
     const [[first, second], [source]] = [found.models, found.sources];
     if (!found.verdict) {
       const why = found.pairs.length ? "were scored on different items" : "share no benchmark";
-      return element("div", { className: "leader vacant" }, paragraph("verdict", `${first.name} and ${second.name} ${why}, so there is no verdict.`));
+      return element(
+        "div",
+        { className: "leader vacant" },
+        paragraph("verdict", `${first.name} and ${second.name} ${why}, so there is no verdict.`),
+      );
     }
     const command = `floorboard compare ${source === usual ? "" : `--board ${source} `}${shellWord(first.name)} ${shellWord(second.name)}`;
     const pairable = found.pairs.filter(({ canPair }) => canPair).map(({ benchmark }) => benchmark);
@@ -56,7 +70,10 @@
     return element(
       "div",
       { className: "leader" },
-      paragraph("kicker", `From ${[...new Set(found.sources)].map((name) => (name === usual ? "runs" : "published numbers")).join(" against ")}`),
+      paragraph(
+        "kicker",
+        `From ${[...new Set(found.sources)].map((name) => (name === usual ? "runs" : "published numbers")).join(" against ")}`,
+      ),
       paragraph("verdict", found.verdict),
       gapOf(found),
       ...differences(found),

@@ -55,7 +55,8 @@ floorboard.compare = (first, second, tools) => {
   function protocolChanges(a, b) {
     const [first, second] = [a, b].map(({ protocol }) => ({ ...protocol, pass_k: protocol.pass_k ?? "1" }));
     const differs = (key) => differ(first[key], second[key]);
-    const isCommon = (key) => ["tool", "variant", "metric", "shots", "version", "chat_template", "pass_k"].includes(key);
+    const isCommon = (key) =>
+      ["tool", "variant", "metric", "shots", "version", "chat_template", "pass_k"].includes(key);
     const follows = { prompt: ["variant"], pattern: ["variant", "filter"] };
     return Object.keys(first)
       .filter((key) => differs(key) && (isCommon(key) || !["tool", ...(follows[key] ?? [])].some(differs)))
@@ -128,7 +129,12 @@ floorboard.compare = (first, second, tools) => {
         : null;
     const [a, b, errors] = [side("a"), side("b"), [error("a"), error("b")]];
     const stderr = errors.includes(null) ? null : Math.hypot(...errors);
-    const seeds = ["a", "b"].map((name) => seedErrors(pairs.map((pair) => pair[name]), slopes));
+    const seeds = ["a", "b"].map((name) =>
+      seedErrors(
+        pairs.map((pair) => pair[name]),
+        slopes,
+      ),
+    );
     const hasSeeds = seeds.flat().some((error) => Math.abs(error) > 1e-9);
     const p = stderr === null ? null : hasSeeds ? seededP(a - b, stderr, seeds) : pValue(a - b, stderr);
     const margin = hasSeeds ? seededMargin(stderr, seeds) : floorboard.Z * stderr;
@@ -169,7 +175,8 @@ floorboard.compare = (first, second, tools) => {
     }
     if (row.adjusted === null)
       return `${ahead} leads ${behind} by ${gap}. There are no standard errors to test that with.`;
-    if (isSignificant(row)) return `${ahead} is better than ${behind}, by ${gap} (${row.test}, ${pText(row.adjusted)}).`;
+    if (isSignificant(row))
+      return `${ahead} is better than ${behind}, by ${gap} (${row.test}, ${pText(row.adjusted)}).`;
     return `${first.name} and ${second.name} can't be told apart: the gap of ${gap} may be noise (${row.test}, ${pText(row.adjusted)}).`;
   }
 
