@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 from speed import measure
 
 BENCHMARKS = ("hellaswag", "arc_easy", "arc_challenge", "piqa", "gsm8k", "mmlu", "glue", "winogrande", "sciq", "asdiv")
@@ -29,9 +29,8 @@ UNTIL_PAINTED = """async () => {{
     {action};
     const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     await painted();
-    const table = performance.now() - started;
     while (!holder.dataset.points) await painted();
-    return [table, performance.now() - started];
+    return performance.now() - started;
 }}"""
 
 
@@ -74,6 +73,18 @@ def time_site(label: str, write: Callable[[Path], None], root: Path, pythons: li
         print(f"{label}, {python}: {time:.1f} s, {time / seconds[-1]:.2f} of the last, {peak:.2f} GB", flush=True)
 
 
+def time_board(browser: Browser, path: Path) -> dict[str, float]:
+    """Milliseconds until the table and the charts are drawn."""
+    with browser.new_page() as page:
+        page.goto(path.as_uri(), timeout=120_000)
+        page.wait_for_selector("#scatter [data-points]")
+        times = {"load": page.evaluate("performance.now()")}
+        for name, action in ACTIONS.items():
+            page.wait_for_timeout(1000)
+            times[name] = page.evaluate(UNTIL_PAINTED.format(action=action))
+    return times
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--against", metavar="PYTHON", help="a Python that has another version of floorboard")
@@ -84,16 +95,11 @@ def main() -> None:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
-        for number, python in enumerate(pythons):
-            page = browser.new_page()
-            page.goto(Path(root, f"models/{number}/site/boards/all.html").as_uri(), timeout=120_000)
-            page.wait_for_selector("#scatter [data-points]")
-            print(f"{python}\nload, with its charts: {page.evaluate('performance.now()'):.0f} ms")
-            for name, action in ACTIONS.items():
-                page.wait_for_timeout(1500)
-                table, charts = page.evaluate(UNTIL_PAINTED.format(action=action))
-                print(f"{name}: {table:.0f} ms, and {charts:.0f} ms until the charts have followed")
-            page.close()
+        pages = [Path(root, f"models/{number}/site/boards/all.html") for number in range(len(pythons))]
+        rounds = [[time_board(browser, page) for page in pages] for _ in range(5)]
+        for action in rounds[0][0]:
+            times = [statistics.median(own[number][action] for own in rounds) for number in range(len(pages))]
+            print(f"{action}: {times[0]:.0f} ms, {times[0] / times[-1]:.2f} of the last")
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ usuals as (
 odd as (
     select
         benchmark, list(entry_id) filter (lacks_shots) as shotless,
-        map_from_entries(list((entry_id, differences(protocol, usual)))) as changes
+        map_from_entries(list((entry_id, if(protocol = usual, [], differences(protocol, usual))))) as changes
     from cells
     inner join usuals using (benchmark)
     where lacks_shots or protocol <> usual

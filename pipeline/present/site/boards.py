@@ -64,6 +64,7 @@ def _context(board: Board, intervals: Spec, failures: Failures) -> dict[str, Any
     context = {
         "board": board,
         "columns": columns,
+        "first_rows": _FIRST_ROWS,
         "with_gaps": lambda cells: _with_gaps(cells, columns),
         "factors": {trait.name: trait.levels(board.rows) for trait in board.traits.factors if trait.levels(board.rows)},
         "fair": [row["benchmark"] for row in fair.get(_main_group(board.rows), [])],
@@ -93,7 +94,13 @@ def _fill_rows(board: Board, failures: Failures) -> list[Record]:
         title = "; ".join(filter(None, (protocol_of(cell), cell["reason"], failures.get(cell["used_score_id"]))))
         unlike = ", ".join(map(change_mark, cell["changes"]))
         query = urlencode({"score": cell["benchmark"]})
-        return cell | {"marks": marks, "brief": brief, "title": title, "unlike": unlike, "query": query}
+        return cell | {
+            "marks": marks,
+            "brief": "".join(f"\n{mark}" for mark in brief),
+            "title": title,
+            "unlike": unlike,
+            "query": query,
+        }
 
     board.marts.add_macros()
     board.marts.keep("shown_protocols", board.name)

@@ -1,5 +1,6 @@
 """What every template may use."""
 
+import functools
 import shlex
 from pathlib import Path
 from typing import Any
@@ -63,5 +64,6 @@ def environment(marts: Marts, repository: Repository, failures: Failures) -> jin
         **{it.__name__: it for it in (model_path, benchmark_path, numbers_path, web_link, script_data)},
         **{it.__name__: it for it in (plural, p_text, span_text)},
     )
-    templates.globals["parts"] = templates.get_template("parts.html").module
+    parts = templates.globals["parts"] = templates.get_template("parts.html").module
+    vars(parts)["benchmark_link"] = functools.cache(vars(parts)["benchmark_link"])  # it stands beside every score
     return templates

@@ -60,23 +60,17 @@ floorboard.boardParts = (rows, key, { board, picked, scale, leadsFair }) => {
   const unsorted = (title, own) => ({ title, rows: own, staysUnsorted: true });
 
   function byScore(benchmark) {
-    const cellOf = (row) => row.cells.get(benchmark);
-    const having = rows.filter((row) => (cellOf(row)?.score ?? cellOf(row)?.normalized ?? null) !== null);
-    const [whole, partial] = [false, true].map((is) => having.filter((row) => "partial" in cellOf(row).marks === is));
-    const hasScale = scale === "normalised" && whole.some((row) => cellOf(row).normalized !== null);
-    const titleOf = (row) => {
-      const how = cellOf(row).unlike || (hasScale && cellOf(row).normalized === null && "raw");
-      return how ? `Measured differently: ${how}` : "";
-    };
-    const had = new Set(having);
-    return [
-      ...largestFirst(split(whole, titleOf)),
-      unsorted(`Not sorted, as each has only a part of ${nameOf.get(benchmark)}`, partial),
-      unsorted(
-        `No score on ${nameOf.get(benchmark)}`,
-        rows.filter((row) => !had.has(row)),
-      ),
-    ];
+    const name = nameOf.get(benchmark);
+    const [partial, missing] = [`Not sorted, as each has only a part of ${name}`, `No score on ${name}`];
+    const hasScale = scale === "normalised" && rows.some(({ cells }) => cells.get(benchmark)?.normalized != null);
+    const parts = split(rows, ({ cells }) => {
+      const cell = cells.get(benchmark);
+      if ((cell?.score ?? cell?.normalized ?? null) === null) return missing;
+      const how = cell.unlike || (hasScale && cell.normalized === null && "raw");
+      return cell.marks.partial ? partial : how ? `Measured differently: ${how}` : "";
+    });
+    const last = [partial, missing].map((title) => unsorted(title, parts.find((it) => it.title === title)?.rows ?? []));
+    return [...largestFirst(parts.filter(({ title }) => title !== partial && title !== missing)), ...last];
   }
 
   // Averages can be compared if the board ranks on them, or if they are over the same benchmarks.

@@ -15,12 +15,28 @@
   isNarrow.onchange = () => set({}, false);
   let view, charting;
 
-  const trs = document.querySelectorAll(".board tr[data-name]");
+  // The first rows of each bracket are elements, and the others are still text.
+  const trs = [...document.querySelectorAll(".bracket")].flatMap((section) => [
+    ...section.querySelectorAll("tr[data-name]"),
+    ...(section.querySelector("noscript")?.textContent.match(/<tr class="\w+" data-name[^]*?<\/tr>/g) ?? []),
+  ]);
   const rows = board.rows.map((row, place) => {
-    const cells = row.cells.map(([about, score, error, normalized, normalizedError, seeds]) => [
-      board.abouts[about].benchmark,
-      Object.assign(Object.create(board.abouts[about]), { score, error, normalized, normalizedError, seeds }),
-    ]);
+    const cells = row.cells.map(([about, score, error, normalized, normalizedError, seeds]) => {
+      const { benchmark, counted, counts_if_picked, why_no_rank, marks, unlike } = board.abouts[about];
+      const cell = {
+        score,
+        error,
+        normalized,
+        normalizedError,
+        seeds,
+        counted,
+        counts_if_picked,
+        why_no_rank,
+        marks,
+        unlike,
+      };
+      return [benchmark, cell];
+    });
     return { ...row, averaged: board.averaged[row.averaged], cells: new Map(cells), drawn: { tr: trs[place] } };
   });
   const tables = new Map(
@@ -87,6 +103,7 @@
   // The page's own cells are used again, so that a score is marked up in one place.
   function cellsOf({ drawn, cells, entry_id, name, status }) {
     if (drawn.cells) return drawn.cells;
+    if (typeof drawn.tr === "string") drawn.tr = element("template", { innerHTML: drawn.tr }).content.firstChild;
     const scores = [...drawn.tr.querySelectorAll(".score")];
     drawn.cells = new Map([
       ...leadingKeys.map((key, n) => [key, drawn.tr.cells[n]]),
@@ -117,7 +134,7 @@
       if (td && column) {
         const [value] = valueOf(row, column);
         td.firstChild.textContent = value === null ? "–" : fixed(value);
-        td.querySelector(".spread")?.replaceChildren(spreadOf(row, column));
+        td.querySelector(".spread")?.replaceChildren(`\n${spreadOf(row, column)}`);
         td.classList.toggle("extra", !isCounted(row, column));
         td.classList.toggle("raw", staysRaw(row, column));
       }

@@ -30,7 +30,7 @@ floorboard.rankAgain = (rows, picked, averagesCategories) => {
         : { value: null, error: null };
     const lacked = picked.filter((column) => !counted.includes(column)).map(({ name }) => name);
     const cells = counted.map(({ benchmark }) => row.cells.get(benchmark));
-    const marked = picked.flatMap(({ benchmark }) => Object.keys(row.cells.get(benchmark)?.marks ?? {}));
+    const isMarked = (flag) => picked.some(({ benchmark }) => row.cells.get(benchmark)?.marks[flag]);
     let remark;
     if (row.is_superseded) remark = "not the latest checkpoint";
     else if (lacked.length)
@@ -45,7 +45,7 @@ floorboard.rankAgain = (rows, picked, averagesCategories) => {
       status: remark ? "unranked" : "ranked",
       part: remark ? "Unranked" : "",
       is_incomplete: lacked.length > 0,
-      flag_codes: row.flag_codes.filter((flag) => marked.includes(flag) || !isOfScores(flag)),
+      flag_codes: row.flag_codes.filter((flag) => isMarked(flag) || !isOfScores(flag)),
       averaged: counted.map(({ benchmark }) => benchmark).join("\n"),
       avg_stddev: null,
       avg: mean.value,

@@ -97,6 +97,9 @@ const floorboard = {
     document.getElementById("failed").replaceChildren(...(text ? [text, button] : []));
   },
 
+  // A visitor's place is measured from the table, as the notes above it may not be written yet.
+  tableTop: () => (document.querySelector(".scroll") ?? document.body).getBoundingClientRect().top,
+
   // Puts the keyboard at a row that has just been shown, or Tab would go on from the button below it.
   focusRow(tr) {
     tr?.querySelector("th")?.setAttribute("tabindex", "-1");
@@ -169,7 +172,7 @@ const floorboard = {
 document.addEventListener("click", async ({ target }) => {
   if (target.closest("a[href]")) {
     const tables = [...document.querySelectorAll(".scroll")].map((table) => [table.scrollLeft, table.scrollTop]);
-    history.replaceState({ top: scrollY, tables }, "");
+    history.replaceState({ top: floorboard.tableTop(), tables }, "");
   }
   if (target.matches(".show-later")) {
     const later = target.previousElementSibling.querySelectorAll(".later");
@@ -204,7 +207,7 @@ addEventListener(
 // A long table is drawn by a script, which is too late for the browser to find the visitor's place by itself.
 addEventListener("load", () => {
   if (!history.state?.tables) return;
-  scrollTo(0, history.state.top);
+  scrollBy(0, floorboard.tableTop() - history.state.top);
   document.querySelectorAll(".scroll").forEach((table, place) => table.scrollTo(...history.state.tables[place]));
 });
 
