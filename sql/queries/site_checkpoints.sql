@@ -7,7 +7,7 @@ select
         is_conflicting: is_conflicting, tool: tool, source_kind: source_kind,
         used_score_id: if(used_score_id in (select unnest($1::ubigint[])), used_score_id, null)
     }) as about,
-    score
+    score, stderr_used
 from mart_benchmark
 where anchor in (select anchor from earlier)
 order by rowid

@@ -83,7 +83,7 @@ def test_other_groups_and_unplaced_rows_stay_apart(anyone, real, sort):
 
 def test_a_sort_by_avg_orders_only_averages_of_the_same_benchmarks(anyone, real):
     anyone.open(real, "boards/all.html?sort=-avg&rows=999")
-    query = """select display_name || coalesce('@' || checkpoint, '') as name, list(benchmark order by benchmark)::varchar as own,
+    query = """select display_name || coalesce('@' || checkpoint, '') as name, list((benchmark, on_column) order by benchmark)::varchar as own,
         avg(normalized) as avg from mart_benchmark inner join dim_model using (model) where board = 'all' and counted group by 1"""
     known = {row["name"]: row for row in real.sql(query)}
     found = [names for title, names in parts(anyone) if title.startswith("AVG over")]

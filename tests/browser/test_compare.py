@@ -113,6 +113,7 @@ def test_unlike_scores_still_get_their_gap_and_interval_and_what_differs(anyone,
     assert said in anyone.text(".the-gap") and "What differs: 5-shot against 0-shot on every benchmark." in anyone.text("#verdicts")  # fmt: skip
     compared(anyone, own, "lab/close", "p3")
     assert "On PIQA, close minus p3 is +10.00. Its 95% interval is 7.2 to 12.8" in anyone.text(".the-gap")
+    assert "only one of them records its shots" in anyone.text("#verdicts")
     assert "What differs: a run against a published number on PIQA" in anyone.text("#verdicts")
 
 

@@ -82,6 +82,9 @@ def test_the_calculator_reads_units_and_refuses_what_it_cannot_read(anyone, own)
     page.get_by_label("Input tokens").fill("2M")
     page.get_by_label("Output tokens").fill("400K")
     assert costs(anyone) == [["$5.20", "cheap"], ["$5.60", "dear"]]
+    lines = anyone.download("Download as CSV")[1]
+    assert [(line["Cost"], line["Provider"]) for line in lines] == [("5.2", "cheap"), ("5.6", "dear")]
+    assert "the model is lab/big. For 2,000,000 input tokens and 400,000 output tokens" in lines[0]["Filters"]
     page.get_by_label("Output tokens").fill("")
     page.reload()
     assert costs(anyone) == [["$2.00", "cheap"], ["$4.00", "dear"]] and anyone.text("#output-read") == "0 tokens"

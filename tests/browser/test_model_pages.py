@@ -50,9 +50,17 @@ def test_a_well_known_name_leads_to_its_fullest_page_in_one_step_at_most(anyone,
         expect(page.locator(f"[data-kind=same] a[href$='{model_page(fullest)}']")).to_be_in_viewport()
 
 
+def test_no_real_page_has_its_base_model_backwards_and_a_name_without_a_size_finds_its_family(desktop, large):
+    for name in ("Qwen3-8B-Base", "DeepSeek-V3 Base", "BLOOM (176B)", "Kimi-K2-Instruct"):
+        [row] = large.sql("from dim_model where replace(display_name, '-', ' ') = replace(?, '-', ' ')", name)
+        assert "base" not in related(desktop, large, row["model"])
+    assert "BLOOM (176B)" in related(desktop, large, "bloom-176b")["family"]
+    assert any("17B" in name for name in related(desktop, large, "meta-llama/llama-4-maverick")["family"])
+
+
 def test_search_puts_the_exact_name_first_and_then_the_most_to_show(anyone, study):
     anyone.open(study, "method.html")
-    assert offered(anyone, "owl 7b")[:2] == [("Owl 7B", "1 published score"), ("Owl-7B-v0.1", "results on 2 benchmarks, 1 price")]  # fmt: skip
+    assert offered(anyone, "owl 7b")[:2] == [("Owl 7B", "1 published score; probably the same as lab/Owl-7B-v0.1"), ("Owl-7B-v0.1", "results on 2 benchmarks, 1 price")]  # fmt: skip
     assert offered(anyone, "trainee")[0] == ("trainee", "results on 2 benchmarks, 40 checkpoints")
 
 
@@ -70,7 +78,7 @@ def test_all_results_have_a_page(anyone, real):
 def test_a_hub_name_does_not_add_a_local_path_that_ends_in_it(anyone, large):
     page = anyone.open(large, "compare.html")
     names = [name for name, *_ in offered(anyone, "Mistral-7B-v0.1", "Add a model")]
-    assert "mistralai/Mistral-7B-v0.1" in names[:2] and "Mistral-7B-v0.1/truthfulGen" not in names[:2]
+    assert names[0] == "mistralai/Mistral-7B-v0.1" and "Mistral-7B-v0.1" in names[1:]  # which is in models/
     page.get_by_label("Add a model").fill("pythia")
     page.get_by_role("option", name=re.compile(r"^All \d+ results")).click()
     expect(page.locator("li[role=option]").nth(100)).to_be_attached()
@@ -96,7 +104,7 @@ def test_a_real_model_with_27_checkpoints_has_a_short_page(desktop, large):
 def test_the_score_that_was_clicked_is_marked_and_in_view(anyone, study, step, score):
     page = anyone.open(study, "boards/all.html?q=trainee")
     page.locator(f"[data-name='trainee@{step}'] .score a[href*=piqa]").click()
-    expect(page.locator(".marked")).to_contain_text(score)
+    expect(page.locator(".marked")).to_contain_text(re.compile(rf"{score} ?± 1\.\d\d.*acc_norm.*0-shot", re.DOTALL))
     expect(page.locator(".marked").get_by_text(score).first).to_be_in_viewport()
 
 

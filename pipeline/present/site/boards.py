@@ -69,7 +69,7 @@ def _context(board: Board, intervals: Spec, failures: Failures) -> dict[str, Any
         "factors": {trait.name: trait.levels(board.rows) for trait in board.traits.factors if trait.levels(board.rows)},
         "fair": [row["benchmark"] for row in fair.get(_main_group(board.rows), [])],
         "leads_fair": leads_fair,
-        "even_note": even_note(board),
+        "even_note": even_note(board) if len(board.brackets()) > 1 else "",  # or it is only of a group apart
         "has_fair": shows_fair_avg(board),
         "has_failures": any("failed_answers" in about["marks"] for about in abouts),
         "has_seeds": bool(board.seeds),
@@ -176,11 +176,11 @@ def _shared(rows: list[Record], columns: list[Record]) -> list[str]:
 def _for_scripts(board: Board, context: dict[str, Any], abouts: list[Record]) -> dict[str, Any]:
     """The rows are in the order of the page's, and so are a row's cells."""
     names = [column["benchmark"] for column in context["columns"]]
-    averaged: dict[str, int] = {}  # each set of benchmarks that some row's average is over
+    averaged: dict[str, int] = {}  # what each average is over: a line for each benchmark, with how it was measured
 
     def set_number(row: Record) -> int:
-        counted = "\n".join(name for name, cell in row["cells"].items() if cell.about["counted"])
-        return averaged.setdefault(counted, len(averaged))
+        counted = (f"{name}\t{cell.about['unlike']}" for name, cell in row["cells"].items() if cell.about["counted"])
+        return averaged.setdefault("\n".join(counted), len(averaged))
 
     rows = [
         {key: row[key] for key in _ROW_KEYS}

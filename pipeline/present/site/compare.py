@@ -14,6 +14,14 @@ from pipeline.present.site.page import benchmark_path, model_path, write_script
 
 _NOT_SENT = ("label", "shots", "protocol_codes", "combination", "is_conflicting", "used_score_id")
 _SCORES_AT_ONCE = 40_000
+_AVERAGES = """
+    select
+        entry_id, board, avg, avg_stderr, n_benchmarks, status,
+        if(listed_by = 'fair', if(coalesce(fair_group, 1) = 1, fair_rank, null), rank) as place
+    from mart_bracket inner join dim_board using (board)
+    where avg is not null and status <> 'ineligible'
+    order by listed_at
+"""
 
 
 def compared_boards(marts: Marts) -> list[str]:
@@ -34,8 +42,7 @@ def write_compared(marts: Marts, folder: Path, benchmarks: list[Record], failure
 
     facts = "from (select entry_id, model, checkpoint from dim_entry) inner join mart_model using (model)"
     entries = {row["entry_id"]: _entry(row) for row in marts.records(f"{facts} order by entry_id")}
-    averages = "select entry_id, board, avg, avg_stderr, n_benchmarks, rank from mart_bracket"
-    for row in marts.records(f"{averages} where avg is not null and status <> 'ineligible' order by listed_at"):
+    for row in marts.records(_AVERAGES):
         entry_id, board, *standing = row.values()
         entries[entry_id]["averages"][board] = standing
     scores: dict[str, dict[str, list[Cell]]] = {entry_id: {} for entry_id in entries}

@@ -76,7 +76,8 @@ def model_pages(marts: Marts, folder: Path, models: list[Record], failures: Fail
     with_numbers = _write_numbers(marts, folder)
     for model in models:
         name = model["model"]
-        context = {part: found.get(name, []) for part, found in by_model.items()}
+        context: Record = {part: found.get(name, []) for part, found in by_model.items()}
+        context["first_runs"] = {run["entry_id"]: run["run_id"] for run in reversed(context["runs"])}
         more = {"model": model, "recovery": kept.get(name), "has_numbers": name in with_numbers}
         yield Page(model_path(name), "model.html", shared | context | more)
 
@@ -89,7 +90,7 @@ def _earlier_cells(marts: Marts, failures: Failures) -> dict[str, list[Cell]]:
     def describe(cell: Record) -> Record:
         title = "; ".join(filter(None, (protocol_of(cell), cell["reason"], failures.get(cell["used_score_id"]))))
         own = marks(cell, failures)
-        return cell | {"title": title, "brief": [text for code, text in own.items() if code != "off_protocol"]}
+        return cell | {"title": title, "brief": list(own.values())}
 
     return read_cells(marts, describe, "site_checkpoints", list(failures))[0]
 

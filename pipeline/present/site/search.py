@@ -38,7 +38,15 @@ def _holdings(model: Record) -> str:
 
 def write_search(marts: Marts, folder: Path, models: list[Record], benchmarks: list[Record]) -> None:
     """The lines of the site's search, and those of the comparison's choice of an entry."""
-    models = sorted(models, key=lambda model: -model["weight"])
+    weights = {model["model"]: model["weight"] for model in models}
+
+    def weight(model: Record) -> float:
+        """A local copy such as models/Owl-7B never comes before the hub's lab/Owl-7B, whose name it shows."""
+        usual = model["likely_model"]
+        is_namesake = usual in weights and model["display_name"] in _spelt([usual])
+        return float(min(model["weight"], weights[usual] - 0.5) if is_namesake else model["weight"])
+
+    models = sorted(models, key=weight, reverse=True)
     found = [_benchmark_line(benchmark) for benchmark in benchmarks if benchmark["has_page"]]
     lines = {model["model"]: _model_line(model) for model in models}
     write_script(folder, "data/search", [*found, *lines.values()])
@@ -63,7 +71,8 @@ def _spelt(names: list[str]) -> list[str]:
 def _model_line(model: Record) -> Line:
     names = [name for name in _spelt([model["model"], *model["alias_list"]]) if name != model["display_name"]]
     likely = _spelt([other["model"] for other in model["relatives"]["same"]])
-    return model["display_name"], model_path(model["model"]), model["holds"], names, likely, model["publisher"] or ""
+    holds = model["holds"] + (f"; probably the same as {model['likely_model']}" if model["likely_model"] else "")
+    return model["display_name"], model_path(model["model"]), holds, names, likely, model["publisher"] or ""
 
 
 def _entry_line(entry: Record, line: Line) -> Line:

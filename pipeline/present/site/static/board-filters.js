@@ -73,12 +73,13 @@ floorboard.boardParts = (rows, key, { board, picked, scale, leadsFair }) => {
     return [...largestFirst(parts.filter(({ title }) => title !== partial && title !== missing)), ...last];
   }
 
-  // Averages can be compared if the board ranks on them, or if they are over the same benchmarks.
+  // Averages can be compared if the board ranks on them, or if they are over the same benchmarks, measured alike.
   function byAverage() {
     const isRankedOnIt = (row) => !leadsFair && row.place !== null;
     const others = rows.filter((row) => !isRankedOnIt(row) && row.avg !== null);
     const sets = largestFirst(split(others, ({ averaged }) => averaged)).map(({ rows: own }) => {
-      const names = own[0].averaged.split("\n").map((id) => nameOf.get(id) ?? id);
+      const terms = own[0].averaged.split("\n").map((line) => line.split("\t"));
+      const names = terms.map(([id, how]) => (nameOf.get(id) ?? id) + (how && ` (${how})`));
       return { title: `AVG over ${plural(names.length, "benchmark")}: ${some(names, 12)}`, rows: own };
     });
     const alone = new Set(sets.flatMap((part) => (part.rows.length > 1 ? [] : part.rows)));
@@ -86,7 +87,7 @@ floorboard.boardParts = (rows, key, { board, picked, scale, leadsFair }) => {
       ...split(rows.filter(isRankedOnIt), ({ part }) => part),
       ...sets.filter((part) => part.rows.length > 1),
       unsorted(
-        "Not sorted, as each AVG is over benchmarks of its own",
+        "Not sorted, as each AVG is over benchmarks or settings of its own",
         others.filter((row) => alone.has(row)),
       ),
       unsorted(

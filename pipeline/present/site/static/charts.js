@@ -70,16 +70,20 @@ floorboard.Chart = class {
     this.holder.dataset.points = data.points.length;
   }
 
-  // A reader takes a name to be that of the nearest dot.
+  // A reader takes a name to be that of the nearest dot, and two names that touch to be one.
   hideMisleadingNames() {
     const dots = this.dots().map((dot) => ({ datum: dot.__data__.datum, box: dot.getBoundingClientRect() }));
+    const kept = [];
     for (const text of this.canvas.querySelectorAll(".names text:not([opacity='0'])")) {
       const { left, right, top, bottom } = text.getBoundingClientRect();
       const distanceTo = ({ box }, x = box.x + box.width / 2, y = box.y + box.height / 2) =>
         Math.hypot(Math.max(left - x, 0, x - right), Math.max(top - y, 0, y - bottom));
       const isOwn = ({ datum }) => datum.name === text.__data__.datum.name;
       const own = distanceTo(dots.find(isOwn));
-      text.style.visibility = dots.some((dot) => !isOwn(dot) && distanceTo(dot) < own + 1) ? "hidden" : "";
+      const touches = (it) => it.left < right + 6 && left < it.right + 6 && it.top < bottom - 3 && top < it.bottom - 3;
+      const isClear = !dots.some((dot) => !isOwn(dot) && distanceTo(dot) < own + 3) && !kept.some(touches);
+      text.style.visibility = isClear ? "" : "hidden";
+      if (isClear) kept.push({ left, right, top, bottom });
     }
   }
 

@@ -59,7 +59,9 @@
 
   function scoreCell(score, isBest) {
     if (!score) return element("td", { className: "num none" }, "–");
-    const protocol = [!score.marks.shots && score.protocol.shots, score.metric].filter(Boolean).join(", ");
+    const protocol = [!score.marks.shots && (score.protocol.shots ?? "shots not given"), score.metric]
+      .filter(Boolean)
+      .join(", ");
     return figureCell(score.score, score.stderr, isBest, small(protocol, " ", ...tags(score.marks)));
   }
 
@@ -117,9 +119,9 @@
     });
   }
 
-  const standing = ([avg, error, n, rank]) => [
+  const standing = ([avg, error, n, status, place]) => [
     ...withError(avg, error),
-    small(`over ${n}, ${rank ? `rank ${rank} by AVG` : "unranked"}`),
+    small(`over ${n}, ${place ? `rank ${place}` : status === "ranked" ? "not ranked with the main group" : status}`),
   ];
 
   function fill(table, models, lines, canRemove) {

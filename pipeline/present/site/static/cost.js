@@ -5,6 +5,7 @@
   const set = floorboard.follow(form, draw);
   const rows = floorboard.listed(document.querySelector("table"));
   const table = new floorboard.LongTable(document.querySelector("table"), set);
+  floorboard.offerDownload([table]);
   const everyModel = document.getElementById("every-model");
   everyModel.onclick = () => set({ model: "" });
 
@@ -32,6 +33,7 @@
       row.cost = isRead ? (input * row.tr.dataset.input + output * row.tr.dataset.output) / 1e6 : null;
     kept.sort((a, b) => a.cost - b.cost);
     const shown = table.arrange(kept, given, (row, key) => (key === "1" ? row.cost : floorboard.cellValue(row, key)));
+    for (const { tr, cost } of kept) tr.cells[1].dataset.value = cost === null ? "" : cost.toPrecision(12);
     for (const { tr, cost } of shown) tr.cells[1].textContent = cost === null ? "–" : dollars(cost);
     table.show(shown.map(({ tr }) => tr));
     Object.assign(everyModel, {
@@ -39,6 +41,9 @@
       textContent: `Only ${model} ✕`,
       ariaLabel: `Only ${model}. Show every model`,
     });
-    document.getElementById("count").textContent = said;
+    const workload = isRead
+      ? ` For ${floorboard.plural(input, "input token")} and ${floorboard.plural(output, "output token")}.`
+      : "";
+    document.getElementById("count").textContent = said + workload;
   }
 })();

@@ -8,6 +8,7 @@
     rows: floorboard.listed(table),
     table: new floorboard.LongTable(table, set),
   }));
+  floorboard.offerDownload(lists.map(({ table }) => table));
   const all = lists.flatMap(({ rows }) => rows);
 
   function filterOf({ name, value, type, dataset: { what } }) {
@@ -29,33 +30,4 @@
     }
     document.getElementById("count").textContent = said;
   }
-
-  // A cell's value, and all that is printed beside it.
-  function fieldsOf(row, key) {
-    const cell = row.tr.cells[key];
-    const tidy = (nodes) => nodes.map(({ textContent }) => textContent.replace(/\s+/g, " ").trim()).filter(Boolean);
-    const [asides, rest] = [[...cell.querySelectorAll(".pm, small")], cell.cloneNode(true)];
-    for (const aside of rest.querySelectorAll(".pm, small")) aside.remove();
-    const [text = ""] = tidy([rest]);
-    const notes = [...(text.startsWith("~") ? ["estimate"] : []), ...tidy(asides)];
-    return [cell.matches(".num") ? floorboard.cellValue(row, key) : text, notes.join("; ")];
-  }
-
-  // Of several lists, each row says which it is from.
-  document.getElementById("download").onclick = ({ target }) => {
-    const titles = [...lists[0].table.headers.values()].flatMap(({ textContent }) => [
-      textContent,
-      `${textContent} notes`,
-    ]);
-    const lines = lists.flatMap(({ table }) =>
-      table.rows.map((row) => [
-        ...[...table.headers.keys()].flatMap((key) => fieldsOf(row, key)),
-        lists.length > 1 ? table.table.parentElement.ariaLabel : "",
-        document.getElementById("count").textContent,
-      ]),
-    );
-    const isKept = (_, n) => (n % 2 === 0 && n < titles.length) || lines.some((line) => line[n]);
-    const csv = [[...titles, "Table", "Filters"], ...lines].map((line) => line.filter(isKept));
-    floorboard.save(`${target.dataset.name.toLowerCase()}-${lines.length}-rows.csv`, csv.map(floorboard.csvLine));
-  };
 })();

@@ -10,6 +10,7 @@ addEventListener("load", () => {
   const score = place.cells
     ? place.cells[named(place.closest("table").tHead.rows[0].cells)?.cellIndex]
     : named(place.querySelectorAll(".scores tr"));
+  if (score?.title) score.append(floorboard.element("small", {}, score.title));
   score?.classList.add("marked");
   score?.setAttribute("aria-current", "true");
   // The browser's own jump to the anchor comes first.

@@ -46,7 +46,7 @@ floorboard.rankAgain = (rows, picked, averagesCategories) => {
       part: remark ? "Unranked" : "",
       is_incomplete: lacked.length > 0,
       flag_codes: row.flag_codes.filter((flag) => isMarked(flag) || !isOfScores(flag)),
-      averaged: counted.map(({ benchmark }) => benchmark).join("\n"),
+      averaged: counted.map(({ benchmark }, n) => `${benchmark}\t${cells[n].unlike}`).join("\n"),
       avg_stddev: null,
       avg: mean.value,
       avg_stderr: mean.error,

@@ -112,15 +112,3 @@ floorboard.cellValue = ({ tr }, key) => {
   const number = parseFloat(text.replace(/^[~$]/, ""));
   return Number.isNaN(number) ? null : number;
 };
-
-floorboard.save = (name, lines) => {
-  const href = URL.createObjectURL(new Blob([`${lines.join("\n")}\n`], { type: "text/plain;charset=utf-8" }));
-  floorboard.element("a", { href, download: name }).click();
-};
-
-// No text in it can start a spreadsheet's formula.
-floorboard.csvLine = (values) => {
-  const guarded = (text) => (text && floorboard.FORMULA_STARTS.includes(text[0]) ? `'${text}` : text);
-  const quoted = (text) => (/[",\n\r]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
-  return values.map((value) => (typeof value === "string" ? quoted(guarded(value)) : (value ?? ""))).join(",");
-};

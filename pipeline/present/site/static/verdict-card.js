@@ -25,7 +25,7 @@
     const rest =
       main.p === null
         ? `It has no interval, as an error is unknown on ${named(untested)}.`
-        : `Its 95% interval is ${test}.`;
+        : `Its 95% interval is ${test}${main.p < floorboard.LEVEL ? "" : ", so it may be noise"}.`;
     return paragraph(
       "the-gap",
       `On ${where}, ${first.name} minus ${second.name} is `,
@@ -42,7 +42,9 @@
         `${text} on ${own.length === pairs.length && own.length > 1 ? "every benchmark" : named(own.map(({ pair }) => pair))}`,
     );
     const doubtful = pairs.filter(isDoubtful);
+    const unsaid = pairs.filter((pair) => !pair.a.protocol.shots !== !pair.b.protocol.shots && !isDoubtful(pair));
     return [
+      unsaid.length && `On ${named(unsaid)}, only one of them records its shots. If those differ, so may the scores.`,
       listed.length && `What differs: ${listed.join("; ")}.`,
       doubtful.length &&
         `On ${named(doubtful)}, one has unusual shots and the other's are not recorded, so they may not be measured alike.`,
