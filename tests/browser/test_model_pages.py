@@ -55,7 +55,7 @@ def test_no_real_page_has_its_base_model_backwards_and_a_name_without_a_size_fin
         [row] = large.sql("from dim_model where replace(display_name, '-', ' ') = replace(?, '-', ' ')", name)
         assert "base" not in related(desktop, large, row["model"])
     assert "BLOOM (176B)" in related(desktop, large, "bloom-176b")["family"]
-    assert any("17B" in name for name in related(desktop, large, "meta-llama/llama-4-maverick")["family"])
+    assert any("17B" in name for name in related(desktop, large, "meta/llama-4-maverick")["family"])
 
 
 def test_search_puts_the_exact_name_first_and_then_the_most_to_show(anyone, study):
