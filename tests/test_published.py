@@ -302,3 +302,10 @@ def test_importing_prices_merges_and_never_relists(tmp_path):
 )
 def test_untidy_markup_loses_no_row(text, n_rows):
     assert [len(grid.rows) for grid in markup_grids(text)] == n_rows
+
+
+@pytest.mark.parametrize("table", ["model,benchmark,score,stderr\nOwl,PIQA,70.1,-3\n", "model,piqa,piqa_stderr\nOwl,70.1,-3\n"])  # fmt: skip
+def test_a_negative_standard_error_is_reported_and_its_score_stays(tmp_path, table):
+    space = Space(tmp_path, {"reported/s.csv": table}).build()
+    assert space.sql("select score, stderr from mart_reported") == [{"score": 70.1, "stderr": None}]
+    assert "line 2: stderr is -3, expected a number from 0 up" in space.problems("s.csv")["bad_value"]

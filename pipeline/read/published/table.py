@@ -1,6 +1,5 @@
 """Reads the numbers of one table, or finds that it holds none that are scores."""
 
-import contextlib
 import functools
 import re
 from collections.abc import Callable, Iterator
@@ -165,9 +164,13 @@ class TableReader:
             label = self.label_of(found.label, metric, subset, config)
             whose = found.name, found.said, label.key.above, label.key.run, label.key.task
             if label.key.is_error or "stderr" in metric.lower():
-                with contextlib.suppress(KeyError, ValueError):
-                    of_one = (label.key.metric, label.key.filter) if label.key.metric else ()
-                    latest[*whose, *of_one].stderr = _stderr(found.cell.text, decimal_comma)
+                of_one = (label.key.metric, label.key.filter) if label.key.metric else ()
+                try:
+                    if scored := latest.get((*whose, *of_one)):
+                        scored.stderr = _stderr(found.cell.text, decimal_comma)
+                except ValueError as error:
+                    said = f"stderr is {found.cell.text[:80]}, {error}. It is left blank."
+                    self._warn(found.cell.line, "bad_value", said)
                 continue
             is_of_loss = is_of_perplexity and not label.metric
             if (is_of_loss or "↓" in found.label) and label.benchmark.startswith("lambada") and not metric:
