@@ -87,15 +87,14 @@ class Pair:
 
 
 def scores_to_compare(
-    marts: Marts, board: str, entry_ids: list[str] | None = None, baseline: str | None = None, is_gate: bool = False
+    marts: Marts, board: str, entry_ids: list[str], baseline: str | None = None, is_gate: bool = False
 ) -> Marts:
-    """A fork of the marts that has compared_scores, for these entries or for all.
+    """A fork of the marts that has compared_scores for these entries.
 
     With a `baseline`, it also has the scores that the board does not show. An empty one stands for no entry.
     """
     marts = marts.fork()
-    compared = marts.values("select entry_id from dim_entry") if entry_ids is None else entry_ids
-    marts.remake(["int_candidate"], comparison_board=board, compared=compared)
+    marts.remake(["int_candidate"], comparison_board=board, compared=entry_ids)
     if baseline is not None:
         marts.keep("hidden_scores", board, baseline, is_gate)
         marts.connection.execute("delete from int_candidate where is_refiltered and ?", [is_gate])

@@ -12,7 +12,7 @@ from pipeline.present.formats import signed, size_text, text_of
 from pipeline.present.screen import column_width, printable
 from pipeline.present.shorten import folded
 from pipeline.present.study import decimals_of, gap_mark, seed_counts, seeds_text, title_of
-from pipeline.present.words import column_protocol, setting_name, where_true
+from pipeline.present.words import setting_name, usual_settings, where_true
 
 NORMALISED, RAW = "normalised", "raw scores"
 _LONGEST_HEADER = 16
@@ -167,8 +167,7 @@ def _score_column(
     gaps = [
         gap and f"({signed(gap.points, digits)}{gap_mark(gap)})" for gap in (board.shown_gap(row, key) for row in rows)
     ]
-    settings = [protocol["usual"].get("shots"), protocol["usual"].get("metric"), *column_protocol(protocol)]
-    below = [printable(text)[:30] for text in dict.fromkeys(settings) if text][:_MOST_SETTINGS]
+    below = [printable(text)[:30] for text in usual_settings(protocol)][:_MOST_SETTINGS]
     is_aside = (
         not benchmark["n_counted"] and not benchmark["lower_is_better"] and any(row["n_averaged"] for row in rows)
     )

@@ -61,5 +61,11 @@ def column_protocol(column: Mapping[str, Any]) -> list[str]:
     return [text for text in texts if text != column["benchmark"]]
 
 
+def usual_settings(column: Mapping[str, Any]) -> list[str]:
+    """A column's shots and metric, and then what `column_protocol` adds to them."""
+    texts = [column["usual"].get("shots"), column["usual"].get("metric"), *column_protocol(column)]
+    return [text for text in dict.fromkeys(texts) if text]
+
+
 def other_tool(tool: str | None) -> str | None:
     return OTHER_TOOLS.get(tool or "")

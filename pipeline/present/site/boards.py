@@ -13,13 +13,12 @@ from pipeline.analyse.table import Record, grouped
 from pipeline.core.names import entry_name, full_name
 from pipeline.present.board import for_programs, group_numbers, leads_with_fair_avg, remark, shows_fair_avg
 from pipeline.present.charts.render import Spec
-from pipeline.present.explain import protocol_of
 from pipeline.present.formats import as_csv, size_text
 from pipeline.present.notes import even_note, protocol_notes
 from pipeline.present.site.board_charts import add_looks, picture
 from pipeline.present.site.cells import Cell, by_benchmark, read_cells
 from pipeline.present.site.leaders import lead_of
-from pipeline.present.site.marks import Failures, board_marks, change_mark, column_settings
+from pipeline.present.site.marks import Failures, board_marks, change_mark, column_settings, tooltip
 from pipeline.present.site.page import Page, board_path, model_path
 
 _MOST_EXTRAS = 6
@@ -66,7 +65,7 @@ def _context(board: Board, intervals: Spec, failures: Failures) -> dict[str, Any
         "columns": columns,
         "first_rows": _FIRST_ROWS,
         "with_gaps": lambda cells: _with_gaps(cells, columns),
-        "factors": {trait.name: trait.levels(board.rows) for trait in board.traits.factors if trait.levels(board.rows)},
+        "factors": {trait.name: levels for trait in board.traits.factors if (levels := trait.levels(board.rows))},
         "fair": [row["benchmark"] for row in fair.get(_main_group(board.rows), [])],
         "leads_fair": leads_fair,
         "even_note": even_note(board) if len(board.brackets()) > 1 else "",  # or it is only of a group apart
@@ -91,7 +90,7 @@ def _fill_rows(board: Board, failures: Failures) -> list[Record]:
 
     def describe(cell: Record) -> Record:
         marks, brief = board_marks(cell, failures)
-        title = "; ".join(filter(None, (protocol_of(cell), cell["reason"], failures.get(cell["used_score_id"]))))
+        title = tooltip(cell, failures)
         unlike = ", ".join(map(change_mark, cell["changes"]))
         query = urlencode({"score": cell["benchmark"]})
         return cell | {

@@ -3,8 +3,9 @@
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.pairs import failing_scores
 from pipeline.analyse.table import Record
+from pipeline.present.explain import protocol_of
 from pipeline.present.failures import of_wrong_answers
-from pipeline.present.words import column_protocol, other_tool, setting_text
+from pipeline.present.words import other_tool, setting_text, usual_settings
 
 Marks = dict[str, str]
 Failures = dict[int, str]  # by score_id, how failed answers hold the score down
@@ -34,6 +35,10 @@ def marks(score: Record, failures: Failures) -> Marks:
     return {code: text for code, text in found.items() if text}
 
 
+def tooltip(cell: Record, failures: Failures) -> str:
+    return "; ".join(filter(None, (protocol_of(cell), cell["reason"], failures.get(cell["used_score_id"]))))
+
+
 def board_marks(cell: Record, failures: Failures) -> tuple[Marks, list[str]]:
     """All of a board's cell's marks, and those to print under it, which its header and its underline don't imply."""
     own = marks(cell, failures)
@@ -53,7 +58,4 @@ def change_mark(change: Record) -> str:
 
 def column_settings(column: Record) -> list[str]:
     """How a column's scores were measured, from its row of shown_protocols.sql."""
-    told = column_protocol(column | {"told": [setting for setting in column["told"] if setting not in _HASHES]})
-    return [
-        text for text in dict.fromkeys([column["usual"].get("shots"), column["usual"].get("metric"), *told]) if text
-    ]
+    return usual_settings(column | {"told": [setting for setting in column["told"] if setting not in _HASHES]})

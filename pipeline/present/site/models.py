@@ -9,11 +9,10 @@ from pathlib import Path
 from pipeline.analyse.explain import IN_FAIR_AVG
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.table import Record, Table, grouped
-from pipeline.present.explain import protocol_of
 from pipeline.present.formats import as_csv
 from pipeline.present.site.cells import Cell, by_benchmark, read_cells
 from pipeline.present.site.h_score import h_score_cells
-from pipeline.present.site.marks import Failures, marks
+from pipeline.present.site.marks import Failures, marks, tooltip
 from pipeline.present.site.model_charts import MOST_PANELS, panels, recoveries
 from pipeline.present.site.page import Page, model_path, numbers_path
 
@@ -88,9 +87,7 @@ def _anchor(row: Record) -> str:
 
 def _earlier_cells(marts: Marts, failures: Failures) -> dict[str, list[Cell]]:
     def describe(cell: Record) -> Record:
-        title = "; ".join(filter(None, (protocol_of(cell), cell["reason"], failures.get(cell["used_score_id"]))))
-        own = marks(cell, failures)
-        return cell | {"title": title, "brief": list(own.values())}
+        return cell | {"title": tooltip(cell, failures), "brief": list(marks(cell, failures).values())}
 
     return read_cells(marts, describe, "site_checkpoints", list(failures))[0]
 

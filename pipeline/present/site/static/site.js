@@ -220,6 +220,9 @@ for (const event of ["DOMContentLoaded", "hashchange"]) {
   addEventListener(event, () => {
     const linked = document.getElementById(location.hash.slice(1));
     const folded = linked?.closest("details:not([open])");
-    if (folded) ((folded.open = true), linked.scrollIntoView());
+    if (folded) {
+      folded.open = true;
+      linked.scrollIntoView();
+    }
   });
 }
