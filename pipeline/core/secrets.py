@@ -3,6 +3,7 @@
 A secret is known by its shape (`hf_…`), by its name (`api_key=…`), or by the command that it is given to.
 """
 
+import functools
 import hashlib
 import re
 from typing import Any
@@ -112,6 +113,7 @@ def _is_harmless(value: str) -> bool:
     return bool(_NO_VALUE.fullmatch(value) or _PLACEHOLDER.fullmatch(value))
 
 
+@functools.lru_cache(maxsize=256)
 def is_secret_name(name: str) -> bool:
     found = _KEY.search(name)
     return bool(found and not _VOCABULARY.search(name[: found.start()]))

@@ -195,7 +195,7 @@ def _read(file: RawFile, writer: _Writer, batch: Batch) -> Rows:
         rows = _set_aside(file, source_file, fault, has_rows=any(rows.tables.values()))
     elif strays.is_note(source_file):
         rows.tables.pop(Loss, None)
-    if secrets.redact_path(name) != name:
+    if source_file != name and secrets.redact_path(name) != name:
         rows.report("warning", "secret", f"its name {secrets.WARNING}")
     writer.end_file(is_good=not fault)
     return rows

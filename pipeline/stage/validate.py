@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+from collections.abc import Iterator
 from typing import Any
 
 import pandera.polars as pa
@@ -13,34 +14,50 @@ from pipeline.schema.declare import Must, Row, columns
 from pipeline.schema.frames import TYPES
 from pipeline.schema.staged import Problem
 
-_MANY_ROWS = 10_000
+
+def _holds(must: Must) -> pl.Expr:
+    return pl.sql_expr(must.condition).fill_null(True)
 
 
 def _check(must: Must) -> pa.Check:
-    passes = pl.sql_expr(must.condition).fill_null(True)
-    return pa.Check(lambda data: data.lazyframe.select(passes), error=must.expected)
+    return pa.Check(lambda data: data.lazyframe.select(_holds(must)), error=must.expected)
+
+
+@functools.cache
+def _passes(row_type: type[Row]) -> dict[str, pl.Expr]:
+    """For each column that has a rule, whether a row keeps them all. Flattening gave the types."""
+    rules = {c.name: [_holds(must) for must in c.checks] for c in columns(row_type)}
+    for column in columns(row_type):
+        rules[column.name] += [] if column.nullable else [pl.col(column.name).is_not_null()]
+    return {name: pl.all_horizontal(own) for name, own in rules.items() if own}
 
 
 @functools.cache
 def _schema(row_type: type[Row]) -> pa.DataFrameSchema:
-    return pa.DataFrameSchema(
-        {
-            column.name: pa.Column(TYPES[column.type], list(map(_check, column.checks)), column.nullable)
-            for column in columns(row_type)
-            if column.checks or not column.nullable or column.name in row_type.key  # flattening gave the types
-        },
-        unique=list(row_type.key) or None,
-    )
-
-
-@functools.cache
-def _quick_schema(row_type: type[Row]) -> pa.DataFrameSchema:
-    """All the same checks as one, which can't say what failed. On a small table, pandera's cost is per check."""
-    conditions = [must.condition for column in columns(row_type) for must in column.checks]
-    filled = [pl.col(column.name).is_not_null() for column in columns(row_type) if not column.nullable]
-    passes = pl.all_horizontal(*filled, *(pl.sql_expr(condition).fill_null(True) for condition in conditions))
-    check = pa.Check(lambda data: data.lazyframe.select(passes.all()))
+    """All the checks as one, as most of pandera's cost is per check. It can't say what failed."""
+    passes = pl.all_horizontal(_passes(row_type).values()).all()
+    check = pa.Check(lambda data: data.lazyframe.select(passes))
     return pa.DataFrameSchema(checks=[check], unique=list(row_type.key) or None)
+
+
+def _failures(row_type: type[Row], frame: pl.DataFrame) -> Iterator[tuple[int, str, str]]:
+    """Each one's row, column and check. Only the rows and the columns that have one are checked again."""
+    passes = frame.select(**_passes(row_type))
+    failing = {name for name in passes.columns if not passes[name].all()}
+    is_suspect = ~passes.select(pl.all_horizontal(pl.all())).to_series()
+    repeats = frame.select(row_type.key).is_duplicated() if row_type.key else is_suspect & False
+    suspects = (is_suspect | repeats).arg_true()
+    key = row_type.key if repeats.any() else ()
+    checked = {
+        column.name: pa.Column(TYPES[column.type], list(map(_check, column.checks)), column.nullable)
+        for column in columns(row_type)
+        if column.name in failing or column.name in key
+    }
+    try:
+        pa.DataFrameSchema(checked, unique=list(key) or None).validate(frame[suspects], lazy=True)
+    except SchemaErrors as errors:
+        found = errors.failure_cases.select("index", "column", "check").sort("index", "column", "check")
+        yield from ((suspects[index], column, check) for index, column, check in found.iter_rows())
 
 
 def validate(row_type: type[Row], frame: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
@@ -63,18 +80,14 @@ def _without_tokens(frame: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
 
 def _checked(row_type: type[Row], frame: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
     """Reports every failure. A bad value is blanked, or takes its row with it where the row needs it."""
-    if frame.height < _MANY_ROWS:
-        with contextlib.suppress(SchemaError):
-            return _quick_schema(row_type).validate(frame), []
-    try:
-        return _schema(row_type).validate(frame, lazy=True), []
-    except SchemaErrors as errors:
-        failures = errors.failure_cases.select("index", "column", "check").sort("index", "column", "check")
+    with contextlib.suppress(SchemaError):
+        return _schema(row_type).validate(frame), []
     nullable = {column.name for column in columns(row_type) if column.nullable}
     problems, dropped = [], set()
     blanked: dict[str, list[int]] = {}
     first_with_key: dict[tuple[Any, ...], str] = {}
-    for index, column, check in failures.iter_rows():
+    column: str | None
+    for index, column, check in _failures(row_type, frame):
         row = frame.row(index, named=True)
         place = row_type.place.format(**row).strip()[:200]
         if "uniqueness" in check:

@@ -37,8 +37,9 @@ class _Description(NamedTuple):
 
 
 def layout_of(file: Envelope, entries: dict[str, dict[str, Any]]) -> Layout:
+    keys = dict(zip(entries, map(list, entries.values()), strict=True))
     description = _Description(
-        dict(zip(entries, map(list, entries.values()), strict=True)),
+        keys,
         {task: entry["sample_len"] for task, entry in entries.items() if "sample_len" in entry},
         [entry.get("alias", task) for task, entry in entries.items()] if file.group_subtasks is None else [],
         file.configs,
@@ -49,7 +50,7 @@ def layout_of(file: Envelope, entries: dict[str, dict[str, Any]]) -> Layout:
         file.versions,
         file.group_subtasks,
         file.higher_is_better,
-        run_setup(file, has_perplexity=any(is_rolling(next(filter(split_key, own), "")) for own in entries.values())),
+        run_setup(file, has_perplexity=any(map(_starts_rolling, set(map(tuple, keys.values()))))),
     )
     try:
         key = msgspec.msgpack.encode(description)
@@ -58,6 +59,10 @@ def layout_of(file: Envelope, entries: dict[str, dict[str, Any]]) -> Layout:
     if len(_known) > _MOST_KEPT or len(key) > _LARGEST_KEPT:
         _known.clear()
     return _known.get(key) or _known.setdefault(key, _work_out(description))
+
+
+def _starts_rolling(keys: tuple[str, ...]) -> bool:
+    return is_rolling(next(filter(split_key, keys), ""))
 
 
 def _one_count(shots: Any) -> int | None:

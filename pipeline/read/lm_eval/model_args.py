@@ -32,10 +32,13 @@ def parse_model_args(args: Any) -> dict[str, str]:
         return {
             whole_characters(str(key)): whole_characters(str(value)) for key, value in args.items() if value is not None
         }
-    if not isinstance(args, str):
-        return {}
-    pairs = (part.partition("=") for part in _split(whole_characters(args).strip(", ")))
-    return {key.strip(): value.strip(" ,\"'") for key, equals, value in pairs if equals}
+    return dict(_pairs(args)) if isinstance(args, str) else {}
+
+
+@functools.lru_cache(maxsize=16)  # a model's runs lie together
+def _pairs(text: str) -> list[tuple[str, str]]:
+    parts = (part.partition("=") for part in _split(whole_characters(text).strip(", ")))
+    return [(key.strip(), value.strip(" ,\"'")) for key, equals, value in parts if equals]
 
 
 def _split(text: str) -> Iterator[str]:
@@ -107,6 +110,7 @@ def _model_key(args: dict[str, str]) -> str | None:
     return next((key for key in keys if args.get(key, "").lower() not in _OFF), None)
 
 
+@functools.lru_cache(maxsize=16)
 def split_checkpoint(name: str) -> tuple[str, str | None]:
     """`out/run/checkpoint-500/` is the model `out/run` at `checkpoint-500`."""
     name = re.sub(r"(?<=[^:/])//+", "/", name.strip().replace("\\", "/")).rstrip("/").removeprefix("./")

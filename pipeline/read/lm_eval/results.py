@@ -24,6 +24,7 @@ _SEEDS = ("random_seed", "numpy_seed", "torch_seed", "fewshot_seed")
 _SETTINGS = ("batch_size", "device", "gen_kwargs", *_SEEDS)
 _DECODER = msgspec.json.Decoder(Envelope)
 _AS_WRITTEN = re.compile(rb'\s*\{(\s*"results"|\r?\n +"(?!doc_id))')
+_NAN = re.compile(rb'": NaN(?=,?\r?\n)')
 _LIMIT = re.compile(r"((eval|sample|samples|item|doc|task)_)?limit(_per_task|_samples)?|max_(eval_)?(samples|examples)")
 _NOT_THE_RUNS = re.compile(r"results|groups|configs|samples|model_args|gen_kwargs|.*(calib|train|quant).*")
 
@@ -33,15 +34,24 @@ def read_as_written(source: Source, rows: Rows) -> bool:
     if not _AS_WRITTEN.match(source.head):
         return False
     try:
-        file = _DECODER.decode(source.data)
+        file = _decode(source.data)
+        has_own_keys = file.limit or file.max_samples or file.args or file.metadata
+        is_usual = "limit" in as_dict(file.config) and not has_own_keys
+        document = {"config": file.config} if is_usual else msgspec.json.decode(source.data)
     except (msgspec.DecodeError, UnicodeDecodeError):
-        return False  # the slower way takes NaN and any shape
+        return False  # the slower way takes any shape
     if type(file.results) is not dict or not (file.versions or "model_args" in as_dict(file.config)):
         return False
     if file.config_general is not None or "|" in "".join(file.results) or _is_nested(file.results, file.versions):
         return False  # it may be lighteval's, or a script's
-    is_usual = "limit" in as_dict(file.config) and not (file.limit or file.max_samples or file.args or file.metadata)
-    return _read(file, {"config": file.config} if is_usual else as_dict(source.document), source, rows)
+    return _read(file, document, source, rows)
+
+
+def _decode(data: bytes) -> Envelope:
+    try:
+        return _DECODER.decode(data)
+    except msgspec.DecodeError:
+        return _DECODER.decode(_NAN.sub(rb'": "NaN"', data))  # which Python writes bare, and JSON lacks
 
 
 def read(source: Source, rows: Rows) -> bool:
