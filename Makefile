@@ -7,7 +7,7 @@ BASELINE := .venv-baseline
 LM_EVAL := 0.4.13
 CATALOGUED := lm-eval==$(LM_EVAL) inspect-evals==0.28.0 lighteval==0.13.0 crfm-helm==0.5.16
 
-.PHONY: all site test test-harness test-tools lint docs catalog bench bench-site bench-items growth accuracy clean help
+.PHONY: all site test test-harness test-tools lint docs catalog reference bench bench-site bench-items growth accuracy clean help
 .DELETE_ON_ERROR:
 
 all: $(VENV)/.installed ## Build marts/ from raw/ and print the brackets
@@ -41,6 +41,9 @@ catalog: $(VENV)/.installed ## Make the Parquet files in catalog/ from the tools
 	wheels=$$(mktemp -d) && trap 'rm -r "$$wheels"' EXIT && \
 	$(BIN)/pip download --quiet --no-deps --only-binary :all: --dest "$$wheels" $(CATALOGUED) && \
 	$(BIN)/python catalog/make.py "$$wheels"
+
+reference: $(VENV)/.installed ## Stage raw/reference/ into catalog/reference/, after a change to its tables
+	$(BIN)/python catalog/stage_reference.py
 
 bench: $(VENV)/.dev $(BASELINE)/.installed ## Time builds beside a json and pandas script; see docs/performance.md
 	$(BIN)/python benchmarks/speed.py --baseline-python $(BASELINE)/bin/python $(ARGS)

@@ -1,15 +1,16 @@
 """The main job: raw/ to staged/ to marts/, redoing only what changed."""
 
 import contextlib
+import functools
 import importlib
 import json
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pipeline.core import locks
 from pipeline.core.errors import DamagedStagingError
-from pipeline.core.output import Output, listed
+from pipeline.core.output import DATABASE, Output, listed
 from pipeline.core.progress import SILENT, Progress
 from pipeline.core.scratch import Holding, clear_leftovers, private_scratch, remove_if_empty, scratch
 from pipeline.core.workspace import Workspace, site_output
@@ -19,6 +20,11 @@ from pipeline.stage.inputs import Inputs, stage_inputs
 
 if TYPE_CHECKING:
     from pipeline.marts.database import Database
+
+_NEEDED_NEXT = (
+    *("pipeline.marts.publish", "pipeline.stats.missing", "pipeline.stats.linking", "pyarrow", "numpy.ma"),
+    *("pipeline.analyse.board", "pipeline.present.terminal", "pipeline.present.problems"),
+)
 
 
 def build(
@@ -34,26 +40,29 @@ def build(
     if not full and _is_current(workspace, fingerprint):
         return False
 
-    def attempt(reuse: Path | None) -> list[cache.Batch]:
-        with marts.replacing(at_once=True) as folder:
-            batches = stage_inputs(inputs, staged, reuse, scheduler, progress, _load_the_engine)
-            with _database(inputs, batches, folder.with_name("spill")) as db:
+    def attempt(is_afresh: bool) -> None:
+        has_scores = not is_afresh and not keep_steps and _last_build(workspace).get("code") == inputs.code
+        old = (staged.folder / cache.SCORES, marts.folder / DATABASE) if has_scores else ()
+        with scratch(staged.folder) as new:
+            with marts.replacing(at_once=True) as folder, contextlib.ExitStack() as stack:
+                reuse, spill = None if is_afresh else staged.folder, folder.with_name("spill")
+                db, batches = _staged_database(stack, inputs, staged, reuse, scheduler, spill, progress)
+                from pipeline.marts.kept import Kept
                 from pipeline.marts.publish import publish
 
-                publish(db, folder, keep_steps, progress)
-        return batches
+                publish(db, folder, keep_steps, progress, Kept(new / cache.SCORES, *old))
+            must_try_again = any(file.fault and file.fault[1] == "not_fetched" for file in inputs.files)
+            _record(staged, marts, new, batches, {"inputs": "" if must_try_again else fingerprint, "code": inputs.code})
 
     with _lock(workspace, progress) as has_waited, contextlib.closing(holding):
         if has_waited:
             inputs = Inputs(workspace, holding=holding)
             fingerprint = inputs.fingerprint(keep_steps)
         try:
-            batches = attempt(None if full else staged.folder)
+            attempt(is_afresh=full)
         except DamagedStagingError:
             progress.notice("restaging")
-            batches = attempt(None)
-        must_try_again = any(file.fault and file.fault[1] == "not_fetched" for file in inputs.files)
-        _record(staged, marts, batches, "" if must_try_again else fingerprint)
+            attempt(is_afresh=True)
     return True
 
 
@@ -64,12 +73,11 @@ def build_in_memory(
     """Makes only these tables, and writes nothing. With `out`, all the marts go there if the block ends well."""
     reuse = inputs.workspace.staged.absolute() if inputs.workspace.has_root else None
     with private_scratch() as temporary, contextlib.ExitStack() as stack:
-        batches = stage_inputs(inputs, Output(temporary / "staged"), reuse, None, progress, _load_the_engine)
+        folder = stack.enter_context(Output(out).replacing()) if out else None
+        db, _ = _staged_database(stack, inputs, Output(temporary / "staged"), reuse, None, temporary / "spill", progress)
         from pipeline.marts.publish import publish
         from pipeline.marts.run import run_only
 
-        folder = stack.enter_context(Output(out).replacing()) if out else None
-        db = stack.enter_context(_database(inputs, batches, temporary / "spill"))
         if folder:
             publish(db, folder, False, progress)
         else:
@@ -94,29 +102,37 @@ def clean(workspace: Workspace, progress: Progress = SILENT) -> int:
     return n_files
 
 
-def _load_the_engine() -> None:
-    """Imports what the marts and their printing need, while workers stage."""
-    for module in ("pipeline.marts.publish", "pipeline.stats.missing", "pyarrow", "rich.style"):
-        importlib.import_module(module)
+def _staged_database(
+    stack: contextlib.ExitStack, inputs: Inputs, staged: Output, reuse: Path | None, scheduler: str | None, spill: Path,
+    progress: Progress,
+) -> tuple["Database", list[cache.Batch]]:  # fmt: skip
+    """While workers stage, this process opens the database, and imports what the marts and their printing need."""
+
+    @functools.cache
+    def opened() -> "Database":
+        from pipeline.marts.database import open_database
+
+        return stack.enter_context(open_database(Path(inputs.calibration.path), spill, inputs.request))
+
+    def meanwhile() -> None:
+        opened()
+        for module in _NEEDED_NEXT:
+            importlib.import_module(module)
+
+    batches = stage_inputs(inputs, staged, reuse, scheduler, progress, meanwhile)
+    return opened().over([path for batch in batches for path in batch.outputs()]), batches
 
 
-def _database(inputs: Inputs, batches: list[cache.Batch], spill: Path) -> contextlib.AbstractContextManager["Database"]:
-    from pipeline.marts.database import open_database
-
-    staged = [path for batch in batches for path in batch.outputs()]
-    return open_database(staged, Path(inputs.calibration.path), spill, inputs.request)
-
-
-def _record(staged: Output, marts: Output, batches: list[cache.Batch], fingerprint: str) -> None:
-    """Notes what this build was made from, and deletes the staged files that it did not need."""
-    names = [path.name for batch in batches for path in (batch.receipt, *batch.outputs())]
+def _record(staged: Output, marts: Output, new: Path, batches: list[cache.Batch], made_from: dict[str, str]) -> None:
+    """Keeps the scores in `new`, notes what this build was made from, and deletes the staged files that it did not need."""
+    staged.add(new, [cache.SCORES], ours := staged.files())
+    names = [cache.SCORES, *(path.name for batch in batches for path in (batch.receipt, *batch.outputs()))]
     made = {
         "staged": cache.describe(staged.folder, names),
         "marts": cache.describe(marts.folder, [name for name in marts.files() if not name.endswith(".wal")]),
     }
-    with scratch(staged.folder) as new:
-        (new / cache.BUILT).write_text(json.dumps({"inputs": fingerprint, "made": made}), encoding="utf-8")
-        staged.add(new, [cache.BUILT], staged.files())
+    (new / cache.BUILT).write_text(json.dumps(made_from | {"made": made}), encoding="utf-8")
+    staged.add(new, [cache.BUILT], ours)
     staged.keep_only([*names, cache.BUILT])
 
 
@@ -127,12 +143,17 @@ def is_out_of_date(workspace: Workspace) -> bool:
 
 
 def _is_current(workspace: Workspace, fingerprint: str) -> bool:
+    return _last_build(workspace).get("inputs") == fingerprint
+
+
+def _last_build(workspace: Workspace) -> dict[str, Any]:
+    """Its record, or an empty one unless all that it made is as it was left."""
     try:
-        record = json.loads((workspace.staged / cache.BUILT).read_bytes())
+        record: dict[str, Any] = json.loads((workspace.staged / cache.BUILT).read_bytes())
         is_intact = all(cache.is_intact(workspace.staged.parent / name, made) for name, made in record["made"].items())
-        return is_intact and record["inputs"] == fingerprint
+        return record if is_intact else {}
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return False
+        return {}
 
 
 @contextlib.contextmanager

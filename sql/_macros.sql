@@ -159,6 +159,9 @@ create macro protocol_key(own, recipe) as hash(
     coalesce(own.pass_k, '1')
 );
 
+-- Scores of one contest are of one entry, and have the same main settings and the same extent.
+create macro contest_of(entry_id, floor_set, benchmark, way, extent) as hash(entry_id, floor_set, benchmark, way, extent);
+
 -- A column's protocol fills in what its recipe leaves open.
 create macro filled_in(recipe, usual) as struct_update(
     usual, tool := recipe.tool, variant := recipe.variant, version := recipe.version, pass_k := null::varchar,
@@ -204,10 +207,6 @@ create macro choice_no(choices, names, measure) as
 
 -- A filter fails a model when it costs over ten points against another.
 create macro fails_format(strict_score, lenient_score) as lenient_score - strict_score > 10;
-
--- Whether a score's run also has it by the filter that its column takes in place of the usual one.
-create macro has_better_filter(better_filters, own, other_filters) as
-    (better_filters[own.variant] in other_filters) is true;
 
 -- Whether two metrics are a generated and a most likely answer to the same questions, as where an API gives no odds.
 create macro is_other_way(metric, other) as

@@ -7,9 +7,7 @@ import pytest
 from helpers import REPO, Space
 from hypothesis import HealthCheck, settings
 
-from pipeline.core import resources
 from pipeline.marts.database import Database
-from pipeline.stage import workers
 
 settings.register_profile(
     "seeded",
@@ -33,15 +31,8 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session", autouse=True)
 def shared_work():
-    """Builds in this process read the packaged reference tables once, and work out a skipped step's columns once."""
-    read_ahead, create, read, shapes = workers._read_ahead, Database.create, {}, {}
-
-    def read_once(batch):
-        if not all(file.path.startswith(str(resources.REFERENCE)) for file in batch.files):
-            return read_ahead(batch)
-        if batch.name not in read:
-            read[batch.name] = read_ahead(batch).reference_rows
-        return batch._replace(reference_rows=read[batch.name])
+    """Builds in this process work out a skipped step's columns once."""
+    create, shapes = Database.create, {}
 
     def create_once(db, name, select, *parameters, **options):
         create(db, name, shapes.get(select, select), *parameters, **options)
@@ -50,7 +41,7 @@ def shared_work():
             nulls = (f'null::{kind} as "{column}"' for column, kind in zip(table.columns, table.types, strict=True))
             shapes[select] = f"select {', '.join(nulls)} with no data"
 
-    with mock.patch.object(workers, "_read_ahead", read_once), mock.patch.object(Database, "create", create_once):
+    with mock.patch.object(Database, "create", create_once):
         yield
 
 

@@ -195,12 +195,12 @@ class CommonSpace(Space):
         raw = self.root / "raw"
         key = frozenset((path.relative_to(raw), content) for path, content in snapshot(raw).items())
 
-        def publish_once(db, folder, *options):
+        def publish_once(db, folder, keep_steps, progress, kept):
             if key not in self.earlier:
-                write_marts(db, folder, *options)
-                self.earlier[key] = {path.name: path.read_bytes() for path in folder.iterdir()}
+                write_marts(db, folder, keep_steps, progress, kept)
+                self.earlier[key] = {path.name: path.read_bytes() for path in (*folder.iterdir(), kept.new_scores)}
             for name, content in self.earlier[key].items():
-                (folder / name).write_bytes(content)
+                (kept.new_scores if name == kept.new_scores.name else folder / name).write_bytes(content)
 
         write_marts = publish._write_tables
         with mock.patch.object(publish, "_write_tables", publish_once):

@@ -325,8 +325,8 @@ def test_nothing_that_passes_pandera_breaks_the_sql(tmp_path, seed):
         staged.append(tmp_path / f"{row_type.table}-odd.parquet")
         frame.write_parquet(staged[-1])
     (tmp_path / "marts/floorboard.duckdb").unlink()
-    with open_database(staged, REPO / "raw/reference/metabench.npz", tmp_path / "spill", Request()) as db:
-        publish(db, tmp_path / "marts", False, SILENT)
+    with open_database(REPO / "raw/reference/metabench.npz", tmp_path / "spill", Request()) as db:
+        publish(db.over(staged), tmp_path / "marts", False, SILENT)
     assert space.sql("from mart_bracket where avg is not null")
 
 

@@ -198,8 +198,12 @@ class Board:
 
     @cached_property
     def protocols(self) -> dict[str, Record]:
+        """By benchmark. Its `changes` say, by entry_id, how a score differs from its column."""
         self.marts.add_macros()
-        return {own["benchmark"]: own for own in self.marts.ask("shown_protocols", self.name)}
+        found = self.marts.ask("shown_protocols", self.name)
+        for own in found:
+            own["changes"] = {entry_id: changes for changes, entries in own.pop("odd") for entry_id in entries}
+        return {own["benchmark"]: own for own in found}
 
     @cached_property
     def reading(self) -> Record:

@@ -2,52 +2,49 @@
 
 import atexit
 import gc
+import importlib
 import os
 import sys
-from typing import Any
+from typing import Any, cast
 
 import click
 
 from pipeline import __version__
-from pipeline.cli import (
-    answers,
-    boards,
-    building,
-    comparing,
-    exporting,
-    plotting,
-    prices,
-    process,
-    statistics,
-    submissions,
-    training,
-)
+from pipeline.cli import process
 from pipeline.core.errors import FloorboardError
 
+# Each command, after the module that has it.
 _SECTIONS = {
-    "Make boards": (boards.rank, building.init, building.build, building.clean),
-    "Read and publish them": (
-        boards.show,
-        boards.runs,
-        boards.explain,
-        boards.sql,
-        exporting.export,
-        plotting.plot,
-        boards.site,
-        boards.diff,
-    ),
-    "Follow training": (training.curves, training.signal),
-    "Compare models": (comparing.compare, comparing.recovery, comparing.gate, comparing.reproduce),
-    "Read the answers": (answers.diagnose, answers.items),
-    "Submit": (submissions.command, submissions.record, submissions.submit, submissions.check),
-    "Statistics": (statistics.backtest, statistics.calibrate),
-    "Prices": (prices.import_prices, prices.cost),
+    "Make boards": "boards.rank building.init building.build building.clean",
+    "Read and publish them": "boards.show boards.runs boards.explain boards.sql exporting.export plotting.plot "
+    "boards.site boards.diff",
+    "Follow training": "training.curves training.signal",
+    "Compare models": "comparing.compare comparing.recovery comparing.gate comparing.reproduce",
+    "Read the answers": "answers.diagnose answers.items",
+    "Submit": "submissions.command submissions.record submissions.submit submissions.check",
+    "Statistics": "statistics.backtest statistics.calibrate",
+    "Prices": "prices.import_prices prices.cost",
 }
+_PLACES = {place.partition(".")[2].replace("_", "-"): place for own in _SECTIONS.values() for place in own.split()}
+
+
+def _load(place: str) -> click.Command:
+    module, _, name = place.partition(".")
+    return cast(click.Command, getattr(importlib.import_module(f"pipeline.cli.{module}"), name))
 
 
 class _Floorboard(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_PLACES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for name in [cmd_name] if cmd_name in _PLACES else _PLACES:  # for a slip, click suggests one that it has
+            self.add_command(_load(_PLACES[name]))
+        return super().get_command(ctx, cmd_name)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in _SECTIONS.items():
+        for title, places in _SECTIONS.items():
+            commands = map(_load, places.split())
             with formatter.section(title):
                 formatter.write_dl([(f"{command.name:13}", command.get_short_help_str(64)) for command in commands])
 
@@ -73,7 +70,6 @@ class _Floorboard(click.Group):
 
 @click.group(
     cls=_Floorboard,
-    commands=[command for commands in _SECTIONS.values() for command in commands],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="floorboard")

@@ -11,6 +11,7 @@ SQL = DATA / "sql"
 REFERENCE = DATA / "raw" / "reference"
 CATALOG = DATA / "catalog" / "tasks.parquet"
 TOOL_CATALOG = DATA / "catalog" / "tool_tasks.parquet"
+STAGED_REFERENCE = DATA / "catalog" / "reference"
 GITHUB_FILES = (
     ".github/ISSUE_TEMPLATE/submission.yml",
     ".github/workflows/check.yml",

@@ -4,7 +4,6 @@ import contextlib
 import functools
 import os
 import re
-import secrets
 import shutil
 import tempfile
 import time
@@ -35,7 +34,7 @@ def clear_leftovers(folder: Path) -> None:
 def scratch(folder: Path, is_private: bool = False) -> Iterator[Path]:
     """Yields an empty folder inside `folder`. Afterwards it is gone, as is any empty folder made to hold it."""
     made = [path for path in (folder, *folder.parents) if not path.exists()]
-    home = folder / f".floorboard-{secrets.token_hex(8)}"
+    home = folder / f".floorboard-{os.urandom(8).hex()}"
     with contextlib.ExitStack() as cleanup:
         for path in reversed(made):
             path.mkdir(exist_ok=True)

@@ -25,6 +25,9 @@ from pipeline.schema.reference import REFERENCE, CatalogTask, CatalogToolTask
 from pipeline.schema.staged import STAGED, Measurement
 
 _SMALL_BYTES = 2**20
+# DuckDB misjudges the sizes of staged tables, and would hash the large side. So joins run in the order written.
+_REORDERING = ("join_order", "build_side_probe_side", "compressed_materialization", "statistics_propagation")
+_FRUITLESS = ("common_subplan", "projection_pullup", "join_filter_pushdown")  # they only lengthen the steps' planning
 _PACKAGED: dict[type[Row], Path] = {CatalogTask: CATALOG, CatalogToolTask: TOOL_CATALOG}
 _REFERENCE: tuple[type[Row], ...] = (*REFERENCE, *_PACKAGED)
 INPUTS: dict[str, type[Row]] = {f"stg_{row.table}": row for row in STAGED} | {
@@ -49,6 +52,17 @@ class Database:
     empty: set[str] = field(default_factory=set)  # the tables that were made with no rows
     is_temporary: bool = False  # for running steps again over finished marts, whose tables these then hide
 
+    @property
+    def is_small(self) -> bool:
+        return sum(path.stat().st_size for path in self.staged) < _SMALL_BYTES
+
+    def over(self, staged: list[Path]) -> "Database":
+        """Gives it the staged files, which need not exist when it is opened."""
+        self.staged.extend(staged)
+        # Two steps run at once, each on a thread of ours. Sharing out a small query costs more than it saves.
+        self.connection.execute(f"set threads = {1 if self.is_small else max(n_cores() - 1, 1)}")
+        return self
+
     def cursor(self) -> "Database":
         """The same database, for use from another thread."""
         return replace(self, connection=self.connection.cursor())
@@ -66,7 +80,7 @@ class Database:
         row_type = INPUTS[name]
         files = [_PACKAGED[row_type]] if row_type in _PACKAGED else self.files_of(row_type.table)
         select = read_parquet(files) if files else empty_table(row_type)
-        self.create(name, select, as_view=row_type in (Measurement, CatalogTask))
+        self.create(name, select, as_view=row_type is CatalogTask or (row_type is Measurement and not self.is_small))
 
     def load_request(self) -> None:
         """It goes as JSON, as DuckDB takes one text much faster than a list."""
@@ -109,16 +123,10 @@ class Database:
 
 
 @contextlib.contextmanager
-def open_database(staged: list[Path], calibration: Path, spill: Path, request: Request) -> Iterator[Database]:
-    config: dict[str, Any] = {"temp_directory": str(spill), "autoinstall_known_extensions": False}
-    # DuckDB misjudges the sizes of staged tables, and would hash the large side. So joins run in the order written.
-    config["disabled_optimizers"] = "join_order,build_side_probe_side,compressed_materialization,statistics_propagation"
-    config["disabled_compression_methods"] = (
-        "fsst,zstd,alprd"  # trying them takes a quarter of the writing, and saves little
-    )
-    # Two steps run at once, each on a thread of ours. Sharing out a small query costs more than it saves.
-    is_small = sum(path.stat().st_size for path in staged) < _SMALL_BYTES
-    config["threads"] = 1 if is_small else max(n_cores() - 1, 1)
+def open_database(calibration: Path, spill: Path, request: Request) -> Iterator[Database]:
+    config: dict[str, Any] = {"temp_directory": str(spill), "autoinstall_known_extensions": False, "threads": 1}
+    config["disabled_optimizers"] = ",".join((*_REORDERING, *_FRUITLESS))
+    staged: list[Path] = []
     limit = os.environ.get("FLOORBOARD_MEMORY", "").strip() or "2GB"  # beyond it, tables spill to disk
     with duckdb.connect(config=config) as connection:
         try:

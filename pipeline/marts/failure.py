@@ -25,6 +25,8 @@ def diagnose(error: duckdb.Error, staged: list[Path]) -> FloorboardError:
         return FloorboardError(f"{cause}. Allow more with, for example, FLOORBOARD_MEMORY=8GB.")
     if any(os.strerror(number) in cause for number in _DISK_ERRORS):
         return FloorboardError(f"the marts could not be written, and are as they were: {cause}")
+    if "corrupt" in cause.lower():  # the last build's scores
+        return DamagedStagingError(f"{cause}. Run `floorboard build --full`.")
     with duckdb.connect() as connection:
         for path in staged:
             try:

@@ -10,20 +10,23 @@ from pipeline.core.sqltext import identifier, literal, spreadsheet_columns
 from pipeline.marts import sqlfile
 from pipeline.marts.database import Database
 from pipeline.marts.failure import internal_error
+from pipeline.marts.kept import Kept, keeping
 from pipeline.marts.run import run_steps
 from pipeline.marts.steps import PUBLISHED, Step, scoring_tables, steps_for
 from pipeline.marts.wide import wide_views
 
 
-def publish(db: Database, folder: Path, keep_steps: bool, progress: Progress) -> None:
-    _write_tables(db, folder, keep_steps, progress)
+def publish(db: Database, folder: Path, keep_steps: bool, progress: Progress, kept: Kept | None = None) -> None:
+    _write_tables(db, folder, keep_steps, progress, kept)
     for path in db.files_of("item"):  # items can run to a billion rows, so the marts share the staged files
         (folder / ITEMS).mkdir(exist_ok=True)
         share(path, folder / ITEMS / path.name)
 
 
-def _write_tables(db: Database, folder: Path, keep_steps: bool, progress: Progress) -> None:
+def _write_tables(db: Database, folder: Path, keep_steps: bool, progress: Progress, kept: Kept | None) -> None:
     """Runs every step, and writes each table as soon as a core is free."""
+    # Trying these takes a fifth of the writing, and saves little room.
+    db.connection.execute("set disabled_compression_methods = 'fsst,zstd,alprd,alp'")
     db.connection.execute(
         f"attach {literal(folder / DATABASE)} as marts (storage_version 'v1.2.0', row_group_size 32768)"
     )
@@ -36,13 +39,14 @@ def _write_tables(db: Database, folder: Path, keep_steps: bool, progress: Progre
     wide = Step(
         (), frozenset(["mart_bracket", "int_wide_column", "dim_benchmark"]), functools.partial(_write_wide, folder)
     )
-    run_steps(db, [*steps_for(["int_rank", *PUBLISHED]), *writes, wide], progress)
+    steps = [*steps_for(["int_rank", *PUBLISHED]), *writes, wide]
+    run_steps(db, keeping(db, steps, kept) if kept else steps, progress)
     boards = wide_views(db)
     db.connection.execute("use marts")
     for view in (*boards, *(file for file in files if file.is_published_as_view)):
         db.connection.execute(f"create view {view.name} as {view.select}")
         _comment(db, "view", view.name, view)
-    db.connection.execute("use memory; checkpoint marts; detach marts")
+    db.connection.execute("use memory; checkpoint marts; detach marts; detach database if exists new_scores")
 
 
 def _write(table: sqlfile.SqlFile, folder: Path, db: Database) -> None:

@@ -9,7 +9,8 @@
 
 `built_as: view` spares a build the copy of a table that has a row for every number read, and `published_as: view`
 spares the database file. With `needs: stg_log, stg_loss`, the step has no rows, and is not run, if all of those are
-empty. Columns that mean the same in every table are documented once, in sql/_columns.toml.
+empty. `per: entry` promises that no entry's rows depend on another's, so that kept.py can keep them for the next build.
+Columns that mean the same in every table are documented once, in sql/_columns.toml.
 """
 
 import functools
@@ -35,6 +36,7 @@ class SqlFile(NamedTuple):
     needs: frozenset[str] = frozenset()
     is_built_as_view: bool = False
     is_published_as_view: bool = False
+    is_per_entry: bool = False
 
     def doc(self, column: str) -> str:
         if self.name.startswith("int_") and column not in self.column_docs:
@@ -79,4 +81,5 @@ def load(name: str) -> SqlFile:
         frozenset(re.findall(r"\w+", docs.pop("needs", ""))),
         docs.pop("built_as", "") == "view",
         docs.pop("published_as", "") == "view",
+        docs.pop("per", "") == "entry",
     )

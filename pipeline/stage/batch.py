@@ -127,7 +127,7 @@ def stage_batch(batch: Batch) -> None:
     if batch.is_reference:
         from pipeline.stage.reference import load_reference
 
-        frames = load_reference(batch.reference_rows)
+        frames = load_reference(batch.files)
         folder = Path(batch.folder)
         batch.record([write_parquet(f, folder / f"{table}-{batch.name}.parquet") for table, f in frames.items()])
         return

@@ -1,9 +1,11 @@
 """Decides which staged batches still stand, and which files must be read again."""
 
+import hashlib
 import json
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pipeline import __version__
 from pipeline.core import resources
@@ -14,6 +16,7 @@ _BYTES_PER_BATCH = 256 * 2**20
 _MAX_SMALL_BATCHES = 16
 LOCK = "build.lock"
 BUILT = "last-build.json"
+SCORES = "scores.duckdb"
 
 
 def describe(folder: Path, names: Iterable[str]) -> dict[str, list[int]]:
@@ -30,8 +33,12 @@ def is_intact(folder: Path, described: dict[str, list[int]]) -> bool:
 
 def code_version(*folders: Path) -> str:
     """Changes with the code, so that an upgrade never meets files made in another format."""
-    files = sorted(path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".sql", ".toml"))
-    return digest(__version__, [path.read_bytes() for path in files])
+    code = hashlib.blake2b(__version__.encode(), digest_size=10)
+    paths = (os.path.join(top, name) for folder in folders for top, _, names in os.walk(folder) for name in names)
+    for path in sorted(path for path in paths if path.endswith((".py", ".sql", ".toml"))):
+        with open(path, "rb", buffering=0) as file:
+            code.update(file.read())
+    return code.hexdigest()
 
 
 class Batch(NamedTuple):
@@ -40,7 +47,6 @@ class Batch(NamedTuple):
     name: str
     files: list[RawFile]
     is_reference: bool = False
-    reference_rows: tuple[Any, ...] = ()  # what the reference files hold
     vocabulary: tuple[str, ...] = ()  # the staged tables that published files are read with
 
     @property

@@ -1,7 +1,8 @@
 """The files that a build reads, and how they are all staged."""
 
 import contextlib
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from pipeline.core.progress import Progress
 from pipeline.core.request import Request
 from pipeline.core.scratch import Holding, scratch
 from pipeline.core.workspace import CALIBRATION, FACT_TABLES, RULE_TABLES, Workspace, table_of
-from pipeline.stage import cache
+from pipeline.stage import cache, packaged
 from pipeline.stage.companions import with_companions
 from pipeline.stage.copies import with_copies
 from pipeline.stage.loose import files_of, folder_names, without
@@ -67,11 +68,14 @@ class Inputs:
     def request(self) -> Request:
         return self.workspace.request._replace(folders=folder_names(self.workspace.paths, self.files))
 
+    @cached_property
+    def code(self) -> str:
+        catalogs = [zlib.crc32(path.read_bytes()) for path in (resources.CATALOG, resources.TOOL_CATALOG)]
+        return cache.code_version(resources.PACKAGE, resources.SQL) + digest(catalogs)
+
     def fingerprint(self, *options: object) -> str:
-        code = cache.code_version(resources.PACKAGE, resources.SQL)
-        code += digest(resources.CATALOG.read_bytes() + resources.TOOL_CATALOG.read_bytes())
         stamps = " ".join(file.stamp for file in (*self.reference, self.calibration, *self.listed))
-        return digest(code, options, self.workspace.request, stamps)
+        return digest(self.code, options, self.workspace.request, stamps)
 
 
 def stage_inputs(
@@ -84,17 +88,21 @@ def stage_inputs(
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(scratch(staged.folder))
         done, new = cache.plan(inputs.files, inputs.reference, folder, reuse)
-        stager = stack.enter_context(Stager(new, scheduler))
         ours, n_files = staged.files(), sum(len(batch.files) for batch in new)
+        shipped = list(filter(packaged.is_shipped, new))
+        new = [batch for batch in new if batch not in shipped]
+        stager = stack.enter_context(Stager(new, scheduler))
 
-        def stage(batches: list[cache.Batch]) -> None:
-            for batch in stager.stage_all(batches, meanwhile):
+        def keep(batches: Iterable[cache.Batch]) -> None:
+            for batch in batches:
                 staged.add(folder, [path.name for path in (*batch.outputs(), batch.receipt)], ours)
                 done.append(batch._replace(folder=str(staged.folder)))
                 progress.advance("Reading", len(batch.files), n_files)
 
         progress.advance("Reading", 0, n_files)
-        stage([batch for batch in new if batch.files[0].area != "reported"])
+        keep(map(packaged.copy_shipped, shipped))
+        keep(stager.stage_all([batch for batch in new if batch.files[0].area != "reported"], meanwhile))
         known = tuple(str(path) for batch in done for path in batch.outputs() if table_of(path) in VOCABULARY_TABLES)
-        stage([batch._replace(vocabulary=known) for batch in new if batch.files[0].area == "reported"])
+        tables = [batch._replace(vocabulary=known) for batch in new if batch.files[0].area == "reported"]
+        keep(stager.stage_all(tables, meanwhile))
     return sorted(done, key=lambda batch: batch.files[0].name)

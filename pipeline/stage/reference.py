@@ -1,24 +1,26 @@
 """Validates all the reference tables. Any error stops the build, with every error listed."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
 import polars as pl
 
 from pipeline.core.errors import ReferenceDataError, did_you_mean
-from pipeline.schema.declare import Row
+from pipeline.read.reference.files import read_reference_file
 from pipeline.schema.frames import flatten
 from pipeline.schema.staged import Problem
+from pipeline.stage.scan import RawFile
 from pipeline.stage.validate import validate
 
 _SHIPPED_SETS = {"core", "extended", "catalog", "oll-v1", "oll-v2"}
 
 
-def load_reference(read: Sequence[Mapping[type[Row], list[Row]]]) -> dict[str, pl.DataFrame]:
+def load_reference(files: list[RawFile]) -> dict[str, pl.DataFrame]:
     frames: dict[str, pl.DataFrame] = {}
     problems: list[Problem] = []
-    for tables in map(dict, read):
+    for file in files:
+        tables = read_reference_file(file.path, file.name.removeprefix("reference/"), file.fault).tables
         problems += cast(list[Problem], tables.pop(Problem, []))
         for row_type, rows in tables.items():
             frame, failures = validate(row_type, flatten(row_type, rows))

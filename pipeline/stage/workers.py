@@ -28,8 +28,8 @@ class Stager(contextlib.ExitStack):
 
     def stage_all(self, batches: list[Batch], meanwhile: Callable[[], object]) -> Iterator[Batch]:
         """Yields each batch as it is done. If local workers do the work, this process calls `meanwhile`."""
-        if self.pool:
-            futures = {self.pool.submit(stage, _read_ahead(batch)): batch for batch in batches}
+        if self.pool and batches:
+            futures = {self.pool.submit(stage, batch): batch for batch in batches}
             meanwhile()
             for future in as_completed(futures):
                 if isinstance(future.exception(), BrokenExecutor):
@@ -41,20 +41,10 @@ class Stager(contextlib.ExitStack):
         elsewhere = [batch for batch in batches if self.scheduler and not batch.is_reference]
         for batch in batches:
             if not self.scheduler or batch.is_reference:
-                stage(_read_ahead(batch))
+                stage(batch)
                 yield batch
         if self.scheduler and elsewhere:
             yield from _on_cluster(elsewhere, self.scheduler)
-
-
-def _read_ahead(batch: Batch) -> Batch:
-    """Parsing the reference files needs no polars, so it is done here while the workers import it."""
-    if not batch.is_reference:
-        return batch
-    from pipeline.read.reference.files import read_reference_file
-
-    read = (read_reference_file(file.path, file.name.removeprefix("reference/"), file.fault) for file in batch.files)
-    return batch._replace(reference_rows=tuple(rows.tables for rows in read))
 
 
 def stage(batch: Batch) -> None:

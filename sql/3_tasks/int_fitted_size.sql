@@ -1,6 +1,7 @@
 -- One row per task that was cut short in a run which records neither a limit nor item counts, as a table without its
 -- header line does. A share p of n items has the standard error sqrt(p (1 - p) / (n - 1)), which gives n away.
 --
+-- per: entry
 -- n_fitted: The roundest count that fits; null for a group whose members the file lists.
 -- n_limit: The run's limit, as its tasks show it.
 with numbers as (

@@ -11,8 +11,10 @@ with families as (
 
 suites as (
     select written
-    from (select distinct lower(unnest([parent, root])) as written, spelling_id from int_measurement
-        where parent is not null)
+    from (
+        select lower(unnest([parent, root])) as written, spelling_id
+        from (select distinct parent, root, spelling_id from int_measurement where parent is not null)
+    )
     inner join (from int_spelling where is_listed) using (spelling_id)
     left join families using (task)
     where written is not null

@@ -56,7 +56,9 @@ select
     ) as recipe,
     protocols.n_shot as recipe_shots, is_in_catalog, entry_id, label, source_url, source_type as source_kind,
     reported.source_file, published_at::timestamp as date, -reported_id as run_no,
-    true as is_complete, false as is_reproducible, false as is_verified, false as is_contradicted
+    true as is_complete, false as is_reproducible, false as is_verified, false as is_contradicted,
+    hash(concat_ws(' ', -reported_id, floor_set, benchmark)) as score_id,
+    hash(floor_set, benchmark, tool, shots, reported.n_shot, reported.metric, if(is_variant, label, null)) as protocol_id
 from candidates as reported
 inner join protocols using (benchmark)
 left join ref_metrics as kinds on kinds.metric = protocols.metric

@@ -1,5 +1,6 @@
 -- One row per run, floor set, benchmark and protocol: the way nearest to the recipe, with its extent.
--- Scores of one `contest` are of one entry, and have the same extent and the same main settings.
+--
+-- per: entry
 with members as (  -- which record a group's shots and items more truly than its own row
     select
         run_id, group_no, max(n_shot) as member_shots, bool_or(is_cut) as has_cut_member,
@@ -15,7 +16,7 @@ with members as (  -- which record a group's shots and items more truly than its
     group by run_id, group_no
 ),
 
-ways as (
+ways as not materialized (
     select own.* replace (
         coalesce(member_shots, n_shot) as n_shot,
         coalesce(cut_samples, n_samples) as n_samples,
@@ -25,44 +26,48 @@ ways as (
             or (coalesce(other_metric, other_filter) is null and abs(score - logged_score) > 1e-4) is true
             as is_contradicted
     ),
-    if(is_fallback, whole_task, variant) as asked_as,
-    row_number() over (
-        partition by own.run_id, floor_set, benchmark
-        order by
-            is_fallback, not has_all, variant_no nulls first, other_metric is not null, other_filter is not null,
-            coalesce(member_shots, own.n_shot) is distinct from recipe_shots, is_second_best,
-            n_found desc, line_order, coalesce(recipe_no, position), filter, own.n_shot
-    ) as nearness
+    if(is_fallback, whole_task, variant) as asked_as, n_shot as own_shots
     from (select *, role = 'fallback' and variant is null as is_fallback from int_recipe_score) as own
     left join members
         on (members.run_id, members.group_no) = (own.run_id, own.group_no) and role <> 'member' and not is_fallback
 ),
 
-usual as (  -- a run may also have a second variant or shot count
+placed as (
+    select
+        way_id, hash(run_id, floor_set, benchmark, asked_as, n_shot) as slot, metric, filter, score, filter_choice,
+        has_all and not (is_fallback and whole_task = benchmark) as may_be_second,
+        other_filter is not null and has_all and unit = 'percent' and not is_falling
+            and (is_general_set(floor_set) or floor_set = 'catalog') as may_replace,
+        row_number() over (
+            partition by run_id, floor_set, benchmark
+            order by
+                is_fallback, not has_all, variant_no nulls first, other_metric is not null, other_filter is not null,
+                n_shot is distinct from recipe_shots, is_second_best,
+                n_found desc, line_order, coalesce(recipe_no, position), filter, own_shots
+        ) as nearness
     from ways
-    where nearness = 1 or (has_all and not (is_fallback and whole_task = benchmark))
-    qualify nearness = min(nearness) over (partition by run_id, floor_set, benchmark, asked_as, n_shot)
+),
+
+usual as (  -- a run may also have a second variant or shot count
+    from placed
+    semi join (select slot, min(nearness) as nearness from placed where nearness = 1 or may_be_second group by slot)
+        using (slot, nearness)
 ),
 
 refiltered as (  -- which a column takes if the usual filter fails some run
-    select other.*, usual.nearness as replaces, usual.score as usual_score
-    from (from ways where other_filter is not null and has_all and unit = 'percent' and not is_falling) as other
-    inner join (from usual where filter_choice is null) as usual using (run_id, floor_set, benchmark, metric)
-    where (other.asked_as, other.n_shot) is not distinct from (usual.asked_as, usual.n_shot)
-        and other.filter <> usual.filter and (is_general_set(floor_set) or floor_set = 'catalog')
-    qualify other.nearness
-        = min(other.nearness) over (partition by run_id, floor_set, benchmark, replaces, other.filter)
+    select other.way_id, slot, other.nearness, other.filter, usual.score as usual_score, true as is_refiltered
+    from usual
+    inner join (from placed where may_replace) as other using (slot, metric)
+    where other.filter <> usual.filter and usual.filter_choice is null
+    qualify other.nearness = min(other.nearness) over (partition by slot, other.filter)
 ),
 
 kept as (
+    select way_id, nearness, other_filters, false as is_refiltered
     from usual
-    left join (
-        select run_id, floor_set, benchmark, replaces as nearness, list(filter order by filter) as other_filters
-        from refiltered
-        group by all
-    ) using (run_id, floor_set, benchmark, nearness)
+    left join (select slot, list(filter order by filter) as other_filters from refiltered group by slot) using (slot)
     union all by name
-    from refiltered
+    select way_id, nearness, usual_score, is_refiltered from refiltered
 )
 
 select
@@ -71,16 +76,13 @@ select
     score, stderr_used, if(has_stderr, stderr_used, null) as stderr, own_normalized,
     if(stderr_used is null, null, own_stderr) as own_stderr, n_found, n_parts, has_all, n_samples, combine,
     member_scores, has_borrowed, is_contradicted, is_verified and not is_contradicted as is_verified, variant as label,
-    variant_no, recipe, recipe_shots, is_reproducible, date, source_file, run_no, copy_of is not null as is_copy,
-    replaces is not null as is_refiltered, usual_score, other_filters, own_chance,
-    protocol_of(
-        tool, n_shot || '-shot', metric, filter, asked_as, has_chat_template,
-        prompt := if(has_all, prompt_hash, null), is_early := is_outdated, setup := setup
-    ) as protocol,
+    variant_no, recipe_shots, is_reproducible, date, source_file, run_no, copy_of is not null as is_copy,
+    is_refiltered, usual_score, other_filters, own_chance,
     extent_of(n_found, n_parts, is_cut, coalesce(item_limit, fitted_limit), n_samples) as extent,
     extent is null as is_complete,
-    protocol_key(protocol, recipe) as way,
-    hash(entry_id, floor_set, benchmark, way, extent) as contest
-from kept
+    line_no, asked_as, if(has_all, prompt_hash, null) as prompt, is_outdated, setup,
+    hash(line_no, tool, n_shot, asked_as, has_chat_template, prompt, is_outdated, setup) as protocol_id
+from ways
+inner join kept using (way_id)
 inner join dim_run using (run_id)
 left join (select run_id, max(n_limit) as fitted_limit from int_fitted_size group by run_id) using (run_id)

@@ -1,5 +1,7 @@
 -- One row per member that a run takes from an alike run of its entry, to complete a benchmark.
 -- The borrower is the least reproducible of them, so that no score gains by pooling.
+--
+-- per: entry
 with members as not materialized (
     from int_task_score
     inner join (select unnest(recipes, max_depth := 2) from int_task) using (spelling_id)

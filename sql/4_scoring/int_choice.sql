@@ -1,35 +1,26 @@
 -- One row per score of a run or a published table, with its place in the order of preference.
-with of_runs as (
-    select
-        * replace (filled_in(recipe, usual) as recipe),
-        has_better_filter(better_filters, protocol, other_filters) as is_replaced
-    from (
-        from int_benchmark_score anti join int_seed_mean using (score_id)
-        union all by name select * exclude (seeds, age, alike) from int_seed_mean
-    )
-    inner join int_column_protocol using (floor_set, benchmark)
-    where not is_refiltered or filter = better_filters[protocol.variant]
+--
+-- per: entry
+with scores as not materialized (
+    from (from int_benchmark_score anti join int_seed_mean using (score_id))
+    union all by name select * exclude (seeds, age, alike) from int_seed_mean
+    union all by name from int_published_score
 ),
 
 judged as (
     select
-        * exclude (usual, usual_way, way, better_filters, other_filters, usual_score),
-        if(usual is null, [], differing(protocol, usual)) as column_changes,
-        len(column_changes) = 0 and way is not distinct from usual_way as on_column,
-        differing(protocol, recipe) as departures,
+        scores.* exclude (protocol, recipe, line_no, asked_as, prompt, is_outdated, setup, other_filters, usual_score),
+        column_changes, on_column, departures, settings, (better_filter in other_filters) is true as is_replaced,
         case
             when len(departures) > 0 then false
-            when n_shot is not null or (recipe_shots is null and floor_set not in ('extra', 'catalog')) then true
+            when n_shot is not null or (recipe_shots is null and scores.floor_set not in ('extra', 'catalog')) then true
         end as on_protocol  -- null where the shots are unknown
-    from (
-        from of_runs
-        union all by name
-        select * exclude (is_in_catalog), hash(concat_ws(' ', -reported_id, floor_set, benchmark)) as score_id
-        from int_published_score
-    )
+    from scores
+    inner join (select *, hash(protocol) as settings from int_protocol) using (protocol_id)
+    where is_refiltered is not true or filter = better_filter
 ),
 
-ordered as (
+ordered as not materialized (
     select
         *,
         -- The order of preference. The first line on which two scores differ decides, and false or less wins.
@@ -48,19 +39,29 @@ ordered as (
             seeds: n_seeds is null,
             items: if(is_complete, 0, -n_samples),
             date: -epoch_us(date),
-            settings: if(run_id is null, 0, hash(protocol)),  -- so that a path decides only between alike runs
+            settings: if(run_id is null, 0, settings),  -- so that a path decides only between alike runs
             path: source_file,
             place: -run_no
         } as standing
     from judged
+),
+
+placed as (  -- boards take runs, published numbers or both, so each kind has its own winner
+    select
+        score_id, row_number() over rivals as preference,
+        if(run_id is null, count(reported_id) over rivals, count(run_id) over rivals) = 1 as is_chosen,
+        -- A board that needs a command keeps to the recipe, so that no submission can move another's score.
+        row_number() over (partition by entry_id, floor_set, benchmark order by struct_update(
+            standing, measure := is_of_something_else(departures), filter := is_refiltered is true, "column" := 0
+        )) as recipe_preference
+    from ordered
+    semi join (select entry_id, floor_set, benchmark from scores group by all having count(*) > 1)
+        using (entry_id, floor_set, benchmark)
+    window rivals as (partition by entry_id, floor_set, benchmark order by standing rows unbounded preceding)
 )
 
-select  -- boards take runs, published numbers or both, so each kind has its own winner
-    *, row_number() over rivals as preference,
-    if(run_id is null, count(reported_id) over rivals, count(run_id) over rivals) = 1 as is_chosen,
-    -- A board that needs a command keeps to the recipe, so that no submission can move another's score.
-    row_number() over (partition by entry_id, floor_set, benchmark order by struct_update(
-        standing, measure := is_of_something_else(departures), filter := is_refiltered is true, "column" := 0
-    )) as recipe_preference
+select
+    ordered.*, coalesce(preference, 1) as preference, is_chosen is not false as is_chosen,
+    coalesce(recipe_preference, 1) as recipe_preference
 from ordered
-window rivals as (partition by entry_id, floor_set, benchmark order by standing rows unbounded preceding)
+left join placed using (score_id)

@@ -1,14 +1,19 @@
 -- One row per board, entry and benchmark: the chosen score off its chance floor, and whether it counts.
-with picked as (
-    select shown.* replace (floor_of(chance, own_chance) as chance), scores.* exclude (benchmark)
+--
+-- per: entry
+with offered as not materialized (
+    select
+        shown.* replace (floor_of(chance, own_chance) as chance), scores.* exclude (benchmark),
+        if(needs_command, recipe_preference, preference) as place
     from int_choice as scores
     inner join int_column as shown on recipe_set = floor_set and shown.benchmark = scores.benchmark
     where if(fixed_shots is null, if(needs_command, run_id is not null, is_chosen), n_shot = fixed_shots)
         and if(run_id is null, takes_reported, takes_runs)
         and entry_id not in (select unnest(request.left_out) from request)
-    qualify row_number() over (
-        partition by board, entry_id, scores.benchmark order by if(needs_command, recipe_preference, preference)
-    ) = 1
+),
+
+picked as (
+    from offered natural semi join (select board, entry_id, benchmark, min(place) as place from offered group by all)
 ),
 
 -- Rows that were all cut short may be ranked among themselves, on the items that most of each column is on.
@@ -61,10 +66,7 @@ judged as (
         if(chance is null and unfit is distinct from 'lower_is_better', 'no_floor', unfit) as uncountable,
         -- The plain mean needs no floor, so there a group stands for its tasks even if only they have one.
         unfit is null and is_falling is not null
-            and (is_whole_a_share is null or (chance is not null and not is_whole_a_share)) as is_share,
-        -- Where enough scores are reproducible to rank the entry, the others stay out of its average.
-        needs_command and count(*) filter (uncountable is null and is_reproducible) over (partition by board, entry_id)
-            >= min_benchmarks as is_strict
+            and (is_whole_a_share is null or (chance is not null and not is_whole_a_share)) as is_share
     from chosen
     left join (
         select
@@ -78,6 +80,14 @@ judged as (
     where has_items or (board, entry_id, if(counts_only_alone, benchmark, coalesce(part_of, benchmark))) not in (
         select (board, entry_id, part_of) from families where has_few_parts
     )
+),
+
+strict as (  -- where enough scores are reproducible to rank the entry, the others stay out of its average
+    select board, entry_id, true as is_strict
+    from judged
+    where needs_command and uncountable is null and is_reproducible
+    group by board, entry_id
+    having count(*) >= min(min_benchmarks)
 )
 
 select
@@ -87,5 +97,6 @@ select
     normalized_error(own_stderr, unit, stderr_used, chance) as normalized_stderr,
     coalesce(uncountable, if(is_strict and not is_reproducible, 'not_reproducible', null)) as reason_code,
     reason_code is null and may_count as counted,
-    is_share and may_count and (is_reproducible or not is_strict) as in_raw_avg
+    is_share and may_count and (is_reproducible or is_strict is null) as in_raw_avg
 from judged
+left join strict using (board, entry_id)

@@ -1,4 +1,6 @@
 -- One row per run and way of making a benchmark: from one task, or from alike members.
+--
+-- per: entry
 with lines as (select unnest(recipes, max_depth := 2) from int_task),
 
 scores as (
@@ -36,7 +38,9 @@ means as (
 )
 
 select  -- a recipe's `combine` may pick the best, the worst or the median member in place of the mean
-    * exclude (mean, members, is_logged) replace (if(is_typed and whole_task = benchmark, 'whole', role) as role),
+    hash(run_id, way_no, n_shot) as way_id,
+    * exclude (mean, members, is_logged, recipe, fixed_weight, chance, clamp, recipe_items, spelling_id, way_no)
+        replace (if(is_typed and whole_task = benchmark, 'whole', role) as role),
     unnest(if(coalesce(combine, 'mean') = 'mean', mean, mean_of_members(picked(combine, members)))),
     is_logged and coalesce(combine, 'mean') = 'mean' as is_verified,
     n_found >= n_parts as has_all, [member[1] for member in members] as member_scores

@@ -1,11 +1,15 @@
 -- One row per mean over runs that differ only in their seed. It takes the latest run's place.
 -- A seed that was run twice counts once. Seeds share their items, so the items' error doesn't shrink.
+--
+-- per: entry
 with repeats as (
     select
         scores.*, seeds, recency(date, source_file, run_no) as age,
-        hash(contest, protocol, conditions, n_samples, is_reproducible) as alike
+        hash(contest_of(entry_id, floor_set, benchmark, way, extent), protocol, conditions,
+            n_samples, is_reproducible) as alike
     from int_benchmark_score as scores
     inner join (select run_id, seeds, conditions from int_run where seeds is not null) using (run_id)
+    inner join (select protocol_id, protocol, way from int_protocol) using (protocol_id)
     where has_all and not is_contradicted
     qualify row_number() over (partition by alike, seeds order by age) = 1
 )

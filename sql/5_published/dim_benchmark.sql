@@ -34,7 +34,7 @@ benchmarks as (
         select benchmark, null as unit from dim_chance_floor
         union all select benchmark, null from cards
         union all select benchmark, null from ref_cards
-        union all select distinct benchmark, unit from int_choice
+        union all select distinct benchmark, unit from fct_score
         union all select distinct beside_as, unit from fct_score where beside_as is not null and not is_chosen
         union all select distinct benchmark, unit from mart_reported
     )
@@ -82,7 +82,7 @@ select
         when benchmark in (select benchmark from dim_chance_floor where chance is not null) then 'floor'
         when listed.benchmark is not null then 'benchmarks.csv'
         when has_neither and not lower_is_better then null
-        when labels.label is null or benchmark in (select benchmark from int_choice where run_id is not null)
+        when labels.label is null or benchmark in (select benchmark from fct_score where run_id is not null)
             then 'results'
         when direction is not null then 'published'
     end as direction_source

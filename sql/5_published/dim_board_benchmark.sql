@@ -6,7 +6,7 @@
 -- recipe_set: The set whose recipe makes the score, as fct_score.floor_set.
 with scored as (
     select board, floor_set, benchmark
-    from (select distinct floor_set, benchmark, run_id is null as is_published from int_choice)
+    from (select distinct floor_set, benchmark, run_id is null as is_published from fct_score)
     inner join dim_board on if(is_published, takes_reported, takes_runs)
 ),
 

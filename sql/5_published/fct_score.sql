@@ -1,5 +1,6 @@
 -- One row per candidate score, chosen or not. A run gives one for each floor set, as their recipes differ.
 --
+-- per: entry
 -- key: score_id
 -- references: entry_id -> dim_entry, run_id -> dim_run
 -- score_id: An id for the row.
@@ -41,13 +42,14 @@ losers as (
 
 described as (
     select
-        scores.*, kind, item_limit, runs.source_url as run_url, other_files, lost_on,
+        scores.*, protocol, recipe, kind, item_limit, runs.source_url as run_url, other_files, lost_on,
         seeds.score_id is not null as is_in_mean,
         run_id in (select run_id from int_fitted_size) as looks_cut,
         coalesce(known.n_items, protocols.n_items) as n_items,
         nullif(protocol.variant, 'none') as asked_as,
         [if(code = 'variant' and label is null, 'task', code) for code in departures] as protocol_codes
     from int_choice as scores
+    inner join (select protocol_id, protocol, recipe from int_protocol) using (protocol_id)
     left join (select run_id, kind, item_limit, source_url from dim_run) as runs using (run_id)
     left join others using (run_id, floor_set, benchmark)
     left join (select unnest(other_ids) as score_id from int_seed_mean) as seeds using (score_id)

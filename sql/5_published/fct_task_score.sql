@@ -1,5 +1,6 @@
 -- One row per usable number of a run, on the scale of the boards. It has the subtasks and variants that no board shows.
 --
+-- per: entry
 -- built_as: view
 -- position: Its place in the run.
 -- setup: The settings of its protocol that only some files record, as JSON.

@@ -65,8 +65,8 @@ select
     asked_as, n_seeds, if(n_seeds is null, null, member_stddev) as seed_stddev,
     if(needs_command, on_protocol is not false, column_changes = []) as on_column, cells.beside,
     score_id as used_score_id, scores.seed_scores, in_raw_avg, parent_benchmark
-from cells
-inner join (select * rename (benchmark as home) from fct_score) as scores using (entry_id, floor_set, home, preference)
+from (select * rename (benchmark as home) from fct_score) as scores
+inner join cells using (entry_id, floor_set, home, preference)
 left join conflicts using (entry_id, floor_set, benchmark)
 inner join dim_board using (board)
 inner join dim_board_benchmark as shown using (board, benchmark)

@@ -16,14 +16,17 @@ scores as (
         on (used.entry_id, used.benchmark) = (own.entry_id, own.benchmark)
 ),
 
-changed as (
-    select scores.score_id, differences(own.protocol, used.protocol) as changes
+pairs as (
+    select own.protocol as own, used.protocol as used, list(own.score_id) as score_ids
     from fct_score as used
     inner join (
         fct_score as own inner join (from scores where not is_shown and has_all) as scores using (score_id)
     ) on used.score_id = used_id
     where own.protocol <> used.protocol
+    group by all
 ),
+
+changed as (select unnest(score_ids) as score_id, changes from (select *, differences(own, used) as changes from pairs)),
 
 -- The seeds of a mean and the parts of a group are used through the score that holds them.
 lent as (

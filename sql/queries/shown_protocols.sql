@@ -1,13 +1,16 @@
 -- One row per benchmark that an entry in `shown` has on the board $1, with its column's protocol.
 -- Where no such entry has the board's protocol, a column has the one that most of them have.
 --
--- changes: For each entry that differs from its column, how.
+-- odd: Each other protocol, with how it differs from its column's and the entries that have it.
 -- shotless: The entries whose shots are not known.
 -- told: The column's settings that don't go without saying, as they are not the recipe's or others were run too.
-with cells as (
-    select entry_id, benchmark, on_protocol, on_column, protocol_codes, shots is null as lacks_shots, protocol
-    from (from mart_benchmark semi join shown using (entry_id) where board = $1)
-    inner join (select score_id, protocol from fct_score) on score_id = used_score_id
+with protocols as (
+    select
+        benchmark, protocol, min(protocol_codes) as departures, bool_or(on_column) as on_column, count(*) as n_cells,
+        count(*) filter (on_protocol) as n_on_protocol, list(entry_id) as entries
+    from (select score_id, protocol from fct_score)
+    inner join (from mart_benchmark semi join shown using (entry_id) where board = $1) on score_id = used_score_id
+    group by benchmark, protocol
 ),
 
 others as (
@@ -19,29 +22,27 @@ others as (
 ),
 
 usuals as (
-    select benchmark, protocol as usual, min(protocol_codes) as departures
-    from cells
-    group by benchmark, protocol
+    select benchmark, protocol as usual, departures
+    from protocols
     qualify row_number() over (
         partition by benchmark
         order by
-            not bool_or(on_column), protocol.shots is null, protocol.metric is null, protocol.prompt is null,
-            count(*) desc, count(*) filter (on_protocol) desc, protocol
+            not on_column, protocol.shots is null, protocol.metric is null, protocol.prompt is null, n_cells desc,
+            n_on_protocol desc, protocol
     ) = 1
 ),
 
-odd as (
+unusual as (
     select
-        benchmark, list(entry_id) filter (lacks_shots) as shotless,
-        map_from_entries(list((entry_id, if(protocol = usual, [], differences(protocol, usual))))) as changes
-    from cells
+        benchmark, flatten(list(entries) filter (protocol.shots is null)) as shotless,
+        list((differences(protocol, usual), entries)) filter (protocol <> usual or protocol.shots is null) as odd
+    from protocols
     inner join usuals using (benchmark)
-    where lacks_shots or protocol <> usual
     group by benchmark
 )
 
 select
-    benchmark, as_map(usuals.usual) as usual, coalesce(changes, map {}) as changes, coalesce(shotless, []) as shotless,
+    benchmark, as_map(usuals.usual) as usual, coalesce(odd, []) as odd, coalesce(shotless, []) as shotless,
     [
         key for key in struct_keys(usuals.usual)
         if key in list_concat(departures, settings) or (key = 'variant' and 'task' in departures)
@@ -49,4 +50,4 @@ select
     ] as told
 from usuals
 left join others using (benchmark)
-left join odd using (benchmark)
+inner join unusual using (benchmark)

@@ -5,8 +5,8 @@
 --     unless the whole that it is part of is too, and why_no_rank is why a rank may not rest on it.
 -- seeds: The standard deviation over seeds, raw and normalised, and the 95% margin that it adds to the latter.
 with odd as (
-    select benchmark, it.key as entry_id, it.value as changes
-    from (select benchmark, unnest(map_entries(changes)) as it from shown_protocols)
+    select benchmark, unnest(it[2]) as entry_id, it[1] as changes
+    from (select benchmark, unnest(odd) as it from shown_protocols)
 )
 
 select

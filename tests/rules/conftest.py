@@ -57,7 +57,7 @@ def rounded(value):
 
 @pytest.fixture(scope="session")
 def usual_marts(tmp_path_factory):
-    with open_database([], Path(), tmp_path_factory.mktemp("spill"), Request()) as db:
+    with open_database(Path(), tmp_path_factory.mktemp("spill"), Request()) as db:
         for name, row_type in INPUTS.items():
             db.create(name, empty_table(row_type))
         store(db, USUAL)

@@ -76,22 +76,22 @@ def test_a_number_that_cannot_be_right_has_a_fault(given):
     ]
     facts = fact("ruler", placeholder=-1), fact("qqp", unlabelled_split="test"), floor("high", 20), floor("low", 19)
     read = given(facts, WITH_CATALOG, catalog("listed", 25), (run(case[0]) for case in cases))
-    assert read("int_number", "fault_code", by="run_id") == [case[1] for case in cases]
+    assert read("int_task_score", "fault_code", by="run_id") == [case[1] for case in cases]
 
 
 def test_the_commands_shots_serve_only_where_the_results_record_none(given):
     command = submission("runs", command="lm_eval --config run.yaml --num_fewshot 5")
     assert given(command, fact("b", pinned_shots=0), run(score("a", n_shot=None), score("b")))(
-        "int_number", "n_shot", by="task"
+        "int_task_score", "n_shot", by="task"
     ) == [5, 0]
 
 
 def test_a_subtask_is_no_extra_benchmark_beside_its_group_unless_it_has_a_floor(given):
     group = score("G", n_leaves=2), score("plain", parent="G"), score("floored", parent="G")
     read = given(recipe("a"), floor("floored", 25), run(group, score("a")), run(score("plain", parent="G")))
-    assert read("int_number", "run_id, task", is_extra=True) == [(1, "floored"), (1, "g"), (2, "plain")]
+    assert read("int_task_score", "run_id, task", is_extra=True) == [(1, "floored"), (1, "g"), (2, "plain")]
 
 
 def test_lower_is_better_where_the_metric_or_the_file_says_so(given):
     read = given(run(score("a", metric="wer"), score("b", is_falling=True), score("c")))
-    assert read("int_number", "is_falling", by="task") == [True, True, False]
+    assert read("int_task_score", "is_falling", by="task") == [True, True, False]

@@ -71,7 +71,7 @@ def test_an_aggregate_serves_only_in_a_printed_table_that_names_it_or_as_a_group
 
 
 def test_a_groups_shots_are_those_that_its_tasks_used(given):
-    assert given(run(score("g", n_shot=0, n_shot_used=5)))("int_number", "n_shot") == [5]
+    assert given(run(score("g", n_shot=0, n_shot_used=5)))("int_task_score", "n_shot") == [5]
 
 
 def test_a_floor_makes_no_share_of_a_metric_that_should_be_in_percent_and_never_exceeds_one(given):

@@ -10,9 +10,7 @@
 with losses as (
     select * rename (task as written_task, model as written_model) from stg_loss
     union all by name
-    select source_file, run_id, task as known_task
-    from (from int_task_score where fault_code is not null)
-    inner join (select run_id, source_file from dim_run) using (run_id)
+    select source_file, run_id, task as known_task from int_fault
     union all by name
     select source_file, task as known_task, name_stamp  -- the harness writes its results before its logs
     from (from dim_log where run_id is null)
@@ -40,8 +38,8 @@ names as (
 
 scored as (
     select distinct run_id, task, true as has_other_scores
-    from int_task_score
-    where fault_code is null and run_id in (select run_id from described)
+    from fct_task_score
+    where run_id in (select run_id from described)
 )
 
 select distinct

@@ -1,5 +1,7 @@
 -- One row per score that no whole number of items gives, or whose standard error or item count doesn't fit it.
 -- Inspect's scorers may give part marks and its errors may be clustered, so only its items can check it.
+--
+-- per: entry
 with leaves as (
     select
         run_id, task, metric, is_known, n_samples, is_typed,

@@ -101,7 +101,7 @@ failed_formats as (
     inner join (
         select score_id, task, numbers.filter, numbers.score
         from int_benchmark_score
-        inner join (from int_task_score where is_lenient(filter)) as numbers using (run_id, task, metric)
+        inner join (from fct_task_score where is_lenient(filter)) as numbers using (run_id, task, metric)
     ) as lenient using (score_id)
     where is_chosen and fails_format(scores.score, lenient.score)
         and (floor_set, benchmark) not in (select (floor_set, benchmark) from fct_score where is_refiltered)

@@ -1,4 +1,6 @@
 -- One row per group of the harness whose score is not the mean of its members'.
+--
+-- per: entry
 with recursive member_means as (
     -- A file that lists a group's members: the harness weights them by items, or all alike, at either level.
     select

@@ -44,8 +44,7 @@ faults as (
             if(tool = 'lm_eval', 'recipes.csv', 'tool_metrics.csv'))
         when 'not_a_percentage' then format('is {}, which looks like a fraction. Type it in percent.', value)
     end)
-    from int_task_score
-    inner join int_run using (run_id, tool)
+    from int_fault
     where fault_code <> 'placeholder'
 ),
 
@@ -53,56 +52,17 @@ placeholders as (
     select source_file, 'info', 'placeholder',
         format('{} has {:g} for {}{}, which the harness writes in place of a score.', min(task), arg_min(value, task),
             arg_min(metric, (task, metric)), if(count(*) > 1, format(' (and {} more like it)', count(*) - 1), ''))
-    from (from int_task_score where fault_code = 'placeholder')
-    inner join int_run using (run_id)
+    from int_fault
+    where fault_code = 'placeholder'
     group by source_file
 ),
 
-unscored_tasks as (
-    select run_id, part_of as benchmark, min(task) as task, string_agg(distinct metric, ', ' order by metric) as metrics
-    from (from int_task_score where is_known and not is_extra)
-    anti join (select run_id, benchmark as part_of from int_benchmark_score) using (run_id, part_of)
-    group by run_id, part_of
-    having count(fault_code) = 0
-),
-
-unscored as (
-    select source_file, 'warning', 'no_score',
-        format('{} has only {}, where {} is scored by {}, so it is on no board. Its numbers are in all_metrics.',
-            task, metrics, benchmark, metric)
-    from unscored_tasks
-    inner join (from int_recipe where is_default) using (benchmark)
-    inner join int_run using (run_id)
-    union all
-    select source_file, 'warning', 'no_score',
-        if(kind = 'console', format('table {} ', run_no), '') || 'has no score that can be used, so it gives no row.'
-    from int_run
-    anti join (select run_id from int_benchmark_score union all select run_id from unscored_tasks) using (run_id)
-    where source_file not in (
+of_scores as (
+    select source_file, 'warning', code, message
+    from int_score_problem
+    where not is_scoreless or source_file not in (  -- an error may have said why
         select source_file from faults union all select source_file from stg_problem where severity = 'error'
     )
-),
-
-task_versions as (
-    select source_file, 'warning', 'task_version',
-        format(
-            'has few-shot {} below task version {:g}, whose stray space ruins scores: '
-            || 'not comparable with later versions.',
-            coalesce(part_of, task), min_fewshot_version
-        )
-    from int_task_score
-    inner join (select task, min_fewshot_version from int_known_task where min_fewshot_version is not null) using (task)
-    inner join int_run using (run_id)
-    where n_shot > 0 and try_cast(version as double) < min_fewshot_version
-    union all
-    select max(source_file), 'warning', 'task_version',
-        format('{} has runs of {} at task versions {} and {}, which are not comparable.', model, task, min(version),
-            max(version))
-    from int_task_score
-    inner join int_run using (run_id)
-    where parent is null and not is_group and try_cast(version as double) is not null
-    group by model, checkpoint, task, n_shot
-    having min(version) <> max(version)
 ),
 
 integrity as (
@@ -157,8 +117,7 @@ union from unused_submissions
 union from versions
 union from faults
 union from placeholders
-union from unscored
-union from task_versions
+union from of_scores
 union from integrity
 union from conflicts
 union from short_logs

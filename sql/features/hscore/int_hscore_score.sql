@@ -1,11 +1,15 @@
 -- One row per public entry, percent benchmark and shot setting: its highest complete score from any source.
 -- Another tool's run serves only where the harness has none of that benchmark.
-with scores as (
-    select entry_id, benchmark, shots, score, source_file
+with of_runs as not materialized (
     from fct_score
     where run_id is not null and unit = 'percent' and is_whole and part_of is null and not is_in_mean
         and floor_set in ('core', 'extended', if(exists (from dim_board where takes_catalog), 'catalog', 'extra'))
-    qualify tool = 'lm_eval' or not bool_or(tool = 'lm_eval') over (partition by entry_id, benchmark)
+),
+
+scores as (
+    select entry_id, benchmark, shots, score, source_file
+    from of_runs
+    where tool = 'lm_eval' or (entry_id, benchmark) not in (select (entry_id, benchmark) from of_runs where tool = 'lm_eval')
     union all
     select entry_id, benchmark, shots, score, source_file
     from mart_reported

@@ -1,4 +1,6 @@
 -- One row per entry, metabench variant and source benchmark: its fullest and latest log, else its results row.
+--
+-- per: entry
 with found as (
     select entry_id, task, metric, filter, source_file, logged_filter, n_items, 100 * value as raw_score, run_id
     from fct_item_total
