@@ -22,8 +22,10 @@ If its run fails, `record` exits with the run's status.
 
 
 def reference() -> str:
-    lines = [INTRODUCTION, ", ".join(f"[{name}](#{name})" for name in cli.commands)]
-    for name, command in cli.commands.items():
+    context = click.Context(cli)
+    commands = {name: cli.get_command(context, name) for name in cli.list_commands(context)}
+    lines = [INTRODUCTION, ", ".join(f"[{name}](#{name})" for name in commands)]
+    for name, command in commands.items():
         context = click.Context(
             command, info_name=f"floorboard {name}", terminal_width=110, help_option_names=["-h", "--help"]
         )

@@ -78,7 +78,7 @@ def test_duckdb_1_2_reads_every_table_and_view(shipped):
 def test_the_road_to_a_rank_is_short_and_reads_no_feature_and_no_later_folder():
     folders = {name: path.relative_to(resources.SQL).parts[0] for name, path in sqlfile.paths().items()}
     road = [step.makes[0] for step in steps_for(["int_rank"]) if step.makes[0] in folders]
-    assert len(road) == 41
+    assert len(road) == 40
     assert {folders[name] for name in road} == {"1_reference", "2_runs", "3_tasks", "4_scoring"}
     assert [
         (name, read) for name in road for read in STEP_OF[name].reads if folders.get(read, "") > folders[name]
@@ -206,7 +206,7 @@ def test_the_manuals_queries_run_and_its_commands_exist(shipped, monkeypatch):
         row["value"] for row in shipped.sql("from fct_item_total")
     )
     assert len(answers[-1]) == 2 * 2 * 40 * 2  # models, tasks, items, metrics
-    assert all(f"floorboard {name}" in "".join(MANUAL.values()) for name in cli.commands)
+    assert all(f"floorboard {name}" in "".join(MANUAL.values()) for name in cli.list_commands(None))
 
 
 def anchors_of(page):

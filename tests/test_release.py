@@ -100,7 +100,7 @@ def test_every_command_option_and_choice_is_still_offered(release):
     for line in read_csv(release / "options.csv"):
         [parameter, *_] = [
             parameter
-            for parameter in cli.commands[line["command"]].params
+            for parameter in cli.get_command(None, line["command"]).params
             if line["option"] in (parameter.opts if isinstance(parameter, click.Option) else ["(argument)"])
         ]
         assert set(line["choices"].split()) <= set(getattr(parameter.type, "choices", [])), line

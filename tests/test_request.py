@@ -123,7 +123,7 @@ def test_an_entrys_scores_depend_only_on_its_own_runs_int_task_and_its_columns_p
     own = "from int_choice where starts_with(source_file, 'runs/a/') order by floor_set, benchmark, preference"
     with build_in_memory(Inputs(Workspace(space.root)), ["int_choice"]) as db:
         together = db.rows(own)
-        shared = {name: db.connection.table(name).to_arrow_table() for name in ("int_task", "int_column_protocol")}
+        shared = {name: db.connection.table(name).to_arrow_table() for name in ("int_task", "int_protocol")}
     with build_in_memory(Inputs(Workspace(space.root, exclude=("b", "c", "d"))), ["int_choice"]) as db:
         assert db.rows(own) != together
         for name, rows in shared.items():

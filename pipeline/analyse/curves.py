@@ -1,5 +1,6 @@
 """The training curves that the user chose, and which of their benchmarks are worth watching."""
 
+import sys
 from dataclasses import dataclass
 
 import duckdb
@@ -10,7 +11,6 @@ from pipeline.analyse.table import Record
 from pipeline.core.errors import FloorboardError, NotComparableError, NotFoundError
 from pipeline.core.names import entry_name
 
-CURVE_TABLES = ("mart_curve", "dim_benchmark")
 _FIXES = {
     "step": "Use --x tokens.",
     "tokens": "Give --tokens-per-step, or tokens_per_step in models.csv.",
@@ -105,8 +105,12 @@ class Curves:
         self.marts.connection.execute("delete from curves where list_contains(?::varchar[], benchmark)", [self.asides])
 
     def points(self, x: str, is_for_notes: bool = False) -> list[Record]:
-        points = self.marts.ask("curve_points", self.benchmarks, is_for_notes)
-        return [point for point in points if point[x] is not None]
+        """There may be hundreds of thousands, so they share their texts."""
+        return [
+            {key: sys.intern(value) if type(value) is str else value for key, value in point.items()}
+            for point in self.marts.stream("curve_points", self.benchmarks, is_for_notes)
+            if point[x] is not None
+        ]
 
     def signal(self, by_size: bool = False) -> list[Record]:
         self.marts.add_macros()

@@ -20,6 +20,7 @@ from pipeline.stage.scan import RawFile
 if TYPE_CHECKING:
     from pipeline.analyse.marts import Marts
 
+CURVE_TABLES = ("mart_curve", "dim_benchmark")
 COMPARED_TABLES = (
     *("mart_benchmark", "dim_benchmark", "fct_metric", "fct_item_total", "fct_task_score", "fct_lost_score"),
     *("dim_factor", "dim_own_value", "mart_diagnosis"),

@@ -4,9 +4,9 @@ from typing import Literal, Unpack
 
 import polars as pl
 
-from pipeline.analyse.curves import CURVE_TABLES, CurveChoice, Curves
+from pipeline.analyse.curves import CurveChoice, Curves
 from pipeline.analyse.inputs import refuse_input
-from pipeline.analyse.opening import opened
+from pipeline.analyse.opening import CURVE_TABLES, opened
 from pipeline.api.arguments import FileOptions, Names, PathLike, Results, frame_of, names_of, path_of, workspace_of
 from pipeline.api.warn import warn, warn_of_inputs
 from pipeline.present.curves import point_notes

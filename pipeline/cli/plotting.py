@@ -39,12 +39,12 @@ def plot(
     from pipeline.analyse.exporting import for_export
     from pipeline.analyse.inputs import refuse_input
     from pipeline.analyse.plot import Plot
+    from pipeline.core.saving import chart_kind
     from pipeline.present.charts.plot import draw_plot
-    from pipeline.present.charts.render import kind_of
     from pipeline.present.plot import plot_notes
     from pipeline.present.screen import wrap
 
-    kind_of(out)
+    chart_kind(out)
     with for_export(workspace, None, Choice(**chosen), Bar()) as (marts, choice):
         tell_of_inputs(marts)
         refuse_input(out, workspace, marts, choice.own_tables)

@@ -60,17 +60,18 @@ def curves(
     floorboard curves ./evals --models '*-160m' --shots 0 --log --out curves.pdf
     floorboard curves ./evals --format csv
     """
-    from pipeline.analyse.curves import CURVE_TABLES, CurveChoice, Curves
-    from pipeline.analyse.inputs import refuse_input
-    from pipeline.analyse.table import Table
-    from pipeline.present.curves import curve_notes, curves_for_readers
-    from pipeline.present.screen import wrap
+    from pipeline.analyse.opening import CURVE_TABLES
+    from pipeline.core.saving import chart_kind
 
     if out:
-        from pipeline.present.charts.render import kind_of
-
-        kind_of(out)
+        chart_kind(out)
     with marts_of(workspace, CURVE_TABLES, [chosen["board"]]) as marts:
+        from pipeline.analyse.curves import CurveChoice, Curves  # only now, so that staging could fork a worker
+        from pipeline.analyse.inputs import refuse_input
+        from pipeline.analyse.table import Table
+        from pipeline.present.curves import curve_notes, curves_for_readers
+        from pipeline.present.screen import wrap
+
         refuse_input(out, workspace, marts)
         own = Curves(marts, CurveChoice(**chosen))
         table = Table.fetch(own.relation()) if style in ("csv", "json") else None
@@ -107,11 +108,13 @@ def signal(workspace: Workspace, by_size: bool, shows_all: bool, style: str, **c
     \b
     floorboard signal ./evals --models '*-70m,*-160m' --shots 0
     """
-    from pipeline.analyse.curves import CURVE_TABLES, CurveChoice, Curves
-    from pipeline.present.curves import asides_note
-    from pipeline.present.signal import for_programs, for_readers
+    from pipeline.analyse.opening import CURVE_TABLES
 
     with marts_of(workspace, CURVE_TABLES, [chosen["board"]]) as marts:
+        from pipeline.analyse.curves import CurveChoice, Curves
+        from pipeline.present.curves import asides_note
+        from pipeline.present.signal import for_programs, for_readers
+
         own, is_for_readers = Curves(marts, CurveChoice(**chosen)), style in ("table", "markdown")
         if is_for_readers and not shows_all:
             own.leave_out_asides()

@@ -56,3 +56,11 @@ def _write(folder: Path, contents: Mapping[str, bytes]) -> None:
         sync_all(new)
         move_in(new, list(contents), folder)
     sync([folder])
+
+
+def chart_kind(path: Path) -> str:
+    if (kind := path.suffix.lower().removeprefix(".")) not in ("svg", "png", "pdf", "html"):
+        raise FloorboardError(
+            f"{path} should end in .svg, .png, .pdf or .html. For the numbers, use --format csv > FILE."
+        )
+    return kind

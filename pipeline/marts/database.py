@@ -4,7 +4,7 @@ import contextlib
 import json
 import os
 import typing
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from pathlib import Path
@@ -71,6 +71,11 @@ class Database:
         kind = f"{'temp ' if self.is_temporary else ''}{'view' if as_view else 'table'}"
         if self.rows(f"create or replace {kind} {name} as {select}", *parameters) in ([(0,)], []) and not as_view:
             self.empty.add(name)
+
+    def drop(self, names: Iterable[str]) -> None:
+        for name in names:
+            with contextlib.suppress(duckdb.CatalogException):  # a view takes no room
+                self.connection.execute(f"drop table if exists {name}")
 
     def files_of(self, table: str) -> list[Path]:
         return [path for path in self.staged if table_of(path) == table]

@@ -1,6 +1,7 @@
 """Checks the finished tables, and writes them as a marts folder."""
 
 import functools
+from collections.abc import Iterator
 from pathlib import Path
 
 from pipeline.core.disk import share
@@ -12,7 +13,7 @@ from pipeline.marts.database import Database
 from pipeline.marts.failure import internal_error
 from pipeline.marts.kept import Kept, keeping
 from pipeline.marts.run import run_steps
-from pipeline.marts.steps import PUBLISHED, Step, scoring_tables, steps_for
+from pipeline.marts.steps import BULKY, PUBLISHED, Step, scoring_tables, steps_for
 from pipeline.marts.wide import wide_views
 
 
@@ -31,16 +32,12 @@ def _write_tables(db: Database, folder: Path, keep_steps: bool, progress: Progre
         f"attach {literal(folder / DATABASE)} as marts (storage_version 'v1.2.0', row_group_size 32768)"
     )
     files = [sqlfile.load(name) for name in (*PUBLISHED, *(scoring_tables() if keep_steps else ()))]
-    tables = [file for file in files if not file.is_published_as_view]
-    writes = [
-        Step((), frozenset([table.name, *dict(table.references).values()]), functools.partial(_write, table, folder))
-        for table in tables
-    ]
+    writes = [step for file in files if not file.is_published_as_view for step in _writing(file, folder)]
     wide = Step(
         (), frozenset(["mart_bracket", "int_wide_column", "dim_benchmark"]), functools.partial(_write_wide, folder)
     )
     steps = [*steps_for(["int_rank", *PUBLISHED]), *writes, wide]
-    run_steps(db, keeping(db, steps, kept) if kept else steps, progress)
+    run_steps(db, keeping(db, steps, kept) if kept else steps, progress, BULKY)
     boards = wide_views(db)
     db.connection.execute("use marts")
     for view in (*boards, *(file for file in files if file.is_published_as_view)):
@@ -49,15 +46,24 @@ def _write_tables(db: Database, folder: Path, keep_steps: bool, progress: Progre
     db.connection.execute("use memory; checkpoint marts; detach marts; detach database if exists new_scores")
 
 
-def _write(table: sqlfile.SqlFile, folder: Path, db: Database) -> None:
-    if table.name in PUBLISHED:
-        _check(db, table)
+def _writing(table: sqlfile.SqlFile, folder: Path) -> Iterator[Step]:
+    """A step for each part, as one large table would otherwise keep a single core busy at the end."""
+    name = table.name
+    yield Step((), frozenset([name]), functools.partial(_store, table))
+    if name in PUBLISHED:
+        yield Step((), frozenset([name, *dict(table.references).values()]), functools.partial(_check, table=table))
+    if name.startswith("mart_"):
+        yield Step((), frozenset([name]), functools.partial(_write_csv, source=name, path=folder / f"{name}.csv"))
+        yield Step((), frozenset([name]), functools.partial(_write_parquet, name, folder))
+
+
+def _store(table: sqlfile.SqlFile, db: Database) -> None:
     db.connection.execute(f"create table marts.{table.name} as from {table.name}")
     _comment(db, "table", f"marts.{table.name}", table)
-    if table.name.startswith("mart_"):
-        parquet = literal(folder / f"{table.name}.parquet")
-        db.connection.execute(f"copy {table.name} to {parquet} (write_bloom_filter false)")
-        _write_csv(db, table.name, folder / f"{table.name}.csv")
+
+
+def _write_parquet(name: str, folder: Path, db: Database) -> None:
+    db.connection.execute(f"copy {name} to {literal(folder / f'{name}.parquet')} (write_bloom_filter false)")
 
 
 def _write_wide(folder: Path, db: Database) -> None:

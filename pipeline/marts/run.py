@@ -1,11 +1,12 @@
 """Runs steps. Most keep only one core busy, so those that don't need each other run side by side."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from pipeline.core.progress import SILENT, Progress
 from pipeline.marts.database import Database
-from pipeline.marts.steps import Step, steps_for
+from pipeline.marts.steps import BULKY, Step, steps_for
 from pipeline.schema.staged import Problem
 
 _AT_ONCE = 2
@@ -21,15 +22,18 @@ _KEPT = {
 }
 
 
-def run_steps(db: Database, steps: Sequence[Step], progress: Progress = SILENT) -> None:
-    """Runs each step once the tables that it reads are made."""
+def run_steps(db: Database, steps: Sequence[Step], progress: Progress = SILENT, spare: Collection[str] = ()) -> None:
+    """Runs each step once the tables that it reads are made. The `spare` ones are dropped after their last use."""
     waiting = list(steps)
     unmade, n_steps = {name for step in waiting for name in step.makes}, len(waiting)
+    n_readers = Counter(name for step in steps for name in step.reads.intersection(spare))
     running: dict[Future[None], tuple[Step, Database]] = {}
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         try:
             while waiting or running:
-                for step in [step for step in waiting if not step.reads & unmade][: _AT_ONCE - len(running)]:
+                ready = [step for step in waiting if not step.reads & unmade]
+                ready.sort(key=lambda step: step.reads.isdisjoint(spare))  # so that those can go the sooner
+                for step in ready[: _AT_ONCE - len(running)]:
                     waiting.remove(step)
                     own = db.cursor()
                     running[pool.submit(step.run, own)] = step, own
@@ -39,6 +43,8 @@ def run_steps(db: Database, steps: Sequence[Step], progress: Progress = SILENT) 
                         error.add_note(" ".join(step.makes or step.reads))
                         raise error
                     unmade -= set(step.makes)
+                    n_readers.subtract(step.reads)
+                    db.drop(name for name in step.reads.intersection(spare) if not n_readers[name])
                     progress.advance("Building", 1, n_steps)
         finally:
             for _, own in running.values():
@@ -49,7 +55,7 @@ def run_only(db: Database, tables: Collection[str], progress: Progress) -> None:
     """The H-Score isn't worked out just to say that there is none."""
     given = [] if "mart_hscore" in tables else ["int_hscore_problem"]
     db.store("int_hscore_problem", Problem)
-    run_steps(db, steps_for(["int_rank", *tables], given), progress)
+    run_steps(db, steps_for(["int_rank", *tables], given), progress, BULKY.difference(tables))
 
 
 def run_again(db: Database, tables: Collection[str], changed: Collection[str]) -> None:

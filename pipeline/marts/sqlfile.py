@@ -45,7 +45,7 @@ class SqlFile(NamedTuple):
 
     @property
     def reads(self) -> frozenset[str]:
-        return self.needs.union(re.findall(_READ, re.sub(r"--.*", "", self.select)))
+        return self.needs.union(re.findall(_READ, re.sub(r"--.*|'[^']*'", "", self.select)))
 
 
 @functools.cache

@@ -75,6 +75,10 @@ _STEPS = (
 )
 STEP_OF = {name: step for step in _STEPS for name in step.makes}
 PUBLISHED = tuple(name for name in STEP_OF if name in sqlfile.paths() and not name.startswith("int_"))
+# The steps that have a row for every score, and that nothing reads once the marts are made.
+BULKY = frozenset(
+    ("int_open_number", "int_recipe_score", "int_benchmark_score", "int_choice", "int_candidate", "int_curve_point")
+)
 
 
 def scoring_tables() -> list[str]:

@@ -7,7 +7,7 @@ with scores as not materialized (
     union all by name from int_published_score
 ),
 
-judged as (
+judged as not materialized (
     select
         scores.* exclude (protocol, recipe, line_no, asked_as, prompt, is_outdated, setup, other_filters, usual_score),
         column_changes, on_column, departures, settings, (better_filter in other_filters) is true as is_replaced,
@@ -20,9 +20,9 @@ judged as (
     where is_refiltered is not true or filter = better_filter
 ),
 
-ordered as not materialized (
+ordered as (  -- most scores have no rival
     select
-        *,
+        score_id, entry_id, floor_set, benchmark, run_id is null as is_published, departures, is_refiltered,
         -- The order of preference. The first line on which two scores differ decides, and false or less wins.
         {
             partial: not is_complete,
@@ -44,24 +44,32 @@ ordered as not materialized (
             place: -run_no
         } as standing
     from judged
+    semi join (select entry_id, floor_set, benchmark from scores group by all having count(*) > 1)
+        using (entry_id, floor_set, benchmark)
 ),
 
-placed as (  -- boards take runs, published numbers or both, so each kind has its own winner
+placed as (
     select
-        score_id, row_number() over rivals as preference,
-        if(run_id is null, count(reported_id) over rivals, count(run_id) over rivals) = 1 as is_chosen,
+        *, row_number() over (partition by entry_id, floor_set, benchmark order by standing) as preference,
         -- A board that needs a command keeps to the recipe, so that no submission can move another's score.
         row_number() over (partition by entry_id, floor_set, benchmark order by struct_update(
             standing, measure := is_of_something_else(departures), filter := is_refiltered is true, "column" := 0
         )) as recipe_preference
     from ordered
-    semi join (select entry_id, floor_set, benchmark from scores group by all having count(*) > 1)
-        using (entry_id, floor_set, benchmark)
-    window rivals as (partition by entry_id, floor_set, benchmark order by standing rows unbounded preceding)
+),
+
+contested as (  -- boards take runs, published numbers or both, so each kind has its own winner
+    select score_id, preference, recipe_preference, preference = first as is_best, standing, best
+    from placed
+    inner join (
+        select entry_id, floor_set, benchmark, is_published, min(preference) as first, arg_min(standing, preference) as best
+        from placed
+        group by all
+    ) using (entry_id, floor_set, benchmark, is_published)
 )
 
 select
-    ordered.*, coalesce(preference, 1) as preference, is_chosen is not false as is_chosen,
-    coalesce(recipe_preference, 1) as recipe_preference
-from ordered
-left join placed using (score_id)
+    judged.* exclude (settings), coalesce(preference, 1) as preference, is_best is not false as is_chosen,
+    coalesce(recipe_preference, 1) as recipe_preference, if(not is_best, first_difference(standing, best), null) as lost_on
+from judged
+left join contested using (score_id)

@@ -12,7 +12,7 @@ with offered as not materialized (
         and entry_id not in (select unnest(request.left_out) from request)
 ),
 
-picked as (
+picked as not materialized (
     from offered natural semi join (select board, entry_id, benchmark, min(place) as place from offered group by all)
 ),
 

@@ -10,14 +10,16 @@
 -- n_shot_used: The shots that it ran with: a group's are its tasks'.
 -- n_available: How many items the task has.
 -- version: The task's version, or OpenCompass's hash of its prompt.
+with runs as (select run_id from stg_run, request where request.tools = [] or tool in request.tools)
+
 select
     run_id, source_file, written_task as task, written_metric as metric, written_filter as filter, value, stderr,
     written_shots as n_shot, written.n_shot as n_shot_used, n_samples, n_available, version, parent, spelling_id, tool
 from int_measurement as written
-where not is_typed and tool = 'lm_eval' and run_id in (select run_id from int_run)
+where not is_typed and tool = 'lm_eval' and run_id in (from runs)
 union all
 select
     run_id, source_file, task, metric, filter, value, stderr, n_shot, n_shot_used, n_samples, n_available, version,
     parent, spelling_id, tool
 from int_translated
-where run_id in (select run_id from int_run)
+where run_id in (from runs)

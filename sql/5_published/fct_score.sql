@@ -33,16 +33,9 @@ with others as (
     group by all
 ),
 
-losers as (
-    select own.score_id, first_difference(own.standing, best.standing) as lost_on
-    from (from int_choice where is_chosen) as best
-    inner join (from int_choice where not is_chosen) as own using (entry_id, floor_set, benchmark)
-    where (own.run_id is null) = (best.run_id is null)
-),
-
 described as (
     select
-        scores.*, protocol, recipe, kind, item_limit, runs.source_url as run_url, other_files, lost_on,
+        scores.*, protocol, recipe, kind, item_limit, runs.source_url as run_url, other_files,
         seeds.score_id is not null as is_in_mean,
         run_id in (select run_id from int_fitted_size) as looks_cut,
         coalesce(known.n_items, protocols.n_items) as n_items,
@@ -53,7 +46,6 @@ described as (
     left join (select run_id, kind, item_limit, source_url from dim_run) as runs using (run_id)
     left join others using (run_id, floor_set, benchmark)
     left join (select unnest(other_ids) as score_id from int_seed_mean) as seeds using (score_id)
-    left join losers using (score_id)
     left join (select task, n_items from int_known_task) as known using (task)
     left join (select floor_set, benchmark, n_items from int_recipe) as protocols using (floor_set, benchmark)
 )

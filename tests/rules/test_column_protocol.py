@@ -3,7 +3,7 @@ import json
 import pytest
 from rows import board, floor, recipe, run, score
 
-COLUMN = "int_column_protocol", "usual.shots"
+COLUMN = "int_protocol", "distinct usual.shots"
 
 
 def shots(*rows, task="b"):

@@ -30,7 +30,9 @@ def test_a_log_verifies_a_score_that_its_items_give_and_contradicts_one_that_the
     logs = ([log(f"{n}", f"t{n}"), total(f"{n}", 4, 10, metric=own.get("metric", "acc"))] for n, (own, _) in enumerate(cases))  # fmt: skip
     read = given(run(numbers), logs)
     assert read("fct_item_total", "is_verified", by="task") == [case[1] for case in cases]
-    assert read("int_task_score", "is_verified, is_contradicted", by="task") == [(v is True, v is False) for _, v in cases]
+    assert read("int_task_score", "is_verified, is_contradicted", by="task") == [
+        (v is True, v is False) for _, v in cases
+    ]
 
 
 def test_filters_that_only_their_order_tells_apart_are_the_runs_with_the_lenient_last_or_else_those_of_tasks_csv(given):

@@ -45,8 +45,10 @@ def test_two_protocols_differ_in_each_setting_that_both_know_and_tools_have_thei
     usual = dict.fromkeys((*main, *Setup.__annotations__), "1")
     cases = [({}, []), *(({key: "b"}, [key]) for key in usual), *(({key: None}, []) for key in usual)]
     cases += [({"tool": "b", "filter": "b", "split": "b"}, ["tool"]), ({"tool": None, "filter": "b", "shots": "b"}, ["shots", "filter"])]  # fmt: skip
-    read = given(rows_of("int_choice")(protocol=usual | own, recipe=usual) for own, _ in cases)
-    assert read("int_choice", "differing(protocol, recipe)", by="run_id") == [case[1] for case in cases]
+    read = given(
+        rows_of("int_protocol")(protocol_id=n, protocol=usual | own, recipe=usual) for n, (own, _) in enumerate(cases)
+    )
+    assert read("int_protocol", "differing(protocol, recipe)", by="protocol_id") == [case[1] for case in cases]
 
 
 def conflicts(given, *others):

@@ -22,18 +22,18 @@ def display_names(models: dict[str, Name], rows: dict[str, list[File]], labels: 
     labels.load([file for files in local.values() for file in files])
     own_labels = _own_labels(local, labels)
     offers = {
-        model: [*_names(name, rows.get(model, []), own_labels.get(model), model in local), model]
+        model: _names(name, rows.get(model, []), own_labels.get(model), model in local)
         for model, name in models.items()
     }
+    taken: dict[str, str | None] = {model: next(names) for model, names in offers.items()}  # None once they run out
     while clashes := [
         model
-        for alike in group_by(offers, lambda model: offers[model][0].lower()).values()
+        for alike in group_by(taken, lambda model: (taken[model] or model).lower()).values()
         for model in alike
-        if len(alike) > 1 and len(offers[model]) > 1
+        if len(alike) > 1 and taken[model] is not None
     ]:
-        for model in clashes:
-            del offers[model][0]
-    return {model: names[0] for model, names in offers.items()}
+        taken |= {model: next(offers[model], None) for model in clashes}
+    return {model: name or model for model, name in taken.items()}
 
 
 def _is_local(name: Name, files: list[File]) -> bool:

@@ -75,7 +75,12 @@ def is_models_folder(part: str, file: File) -> bool:
     """The harness names one after the model or its adapter, with __ for each slash."""
     if "__" not in part or file.model_source != "file":
         return False
-    return part.startswith(("__", ".__")) or slug(STEP.sub("", part)) in slug(STEP.sub("", file.model))
+    return part.startswith(("__", ".__")) or _plain(part) in _plain(file.model)
+
+
+@functools.lru_cache(maxsize=64)
+def _plain(name: str) -> str:
+    return slug(STEP.sub("", name))
 
 
 @functools.lru_cache(maxsize=256)

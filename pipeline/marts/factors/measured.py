@@ -22,13 +22,11 @@ _TASKS = """
         where run_id in (select unnest(string_split(?, ' '))::bigint)
         group by run_id, name, n_shot_used
     ),
-    tasks as (select run_id, name, list_sort(list(way)) as ways, sum(scores) as scores from ways group by run_id, name),
-    runs as (
-        select run_id, list((name, ways) order by name) as tasks, list(scores order by name) as scores
-        from tasks
-        group by run_id
-    )
-    select tasks, list((run_id, scores)) from runs group by tasks
+    tasks as (
+        select run_id, name, list_sort(list(way)) as ways, hash(sum(scores)) as scores from ways group by run_id, name
+    ),
+    runs as (select run_id, list_sort(list((name, ways, scores))) as tasks from tasks group by run_id)
+    select [(task[1], task[2]) for task in tasks], list((run_id, [task[3] for task in tasks])) from runs group by 1
 """
 _PRINTED = """
     select run_id, list(distinct printf('%.4f', value)) from stg_measurement

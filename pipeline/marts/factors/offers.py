@@ -49,6 +49,7 @@ class File:
     item_limit: float | None
     has_chat_template: bool | None
     own_factors: str | None  # the columns or keys that tell it from the other runs of its file
+    own_checkpoint: str | None = None
     picked: dict[str, Factor] = field(default_factory=dict)  # its model, and what else a pattern or a path gives
     factors: list[Factor] = field(default_factory=list)  # the others
     split_by: Sequence[str] = ()
@@ -59,6 +60,11 @@ class File:
     named_seed: str | None = None  # in its path or its model's name
     original: "File | None" = None  # the run that it is a copy of
 
+    def __post_init__(self) -> None:
+        self.own_checkpoint = self.checkpoint
+        if not (self.checkpoint and is_step(self.checkpoint)):  # a revision that is no step leaves that to the path
+            self.own_checkpoint = "+".join(filter(None, (self.checkpoint, checkpoint_in(self.source_file)))) or None
+
     @property
     def name(self) -> str:
         return self.picked["model"].value
@@ -66,13 +72,6 @@ class File:
     @property
     def is_home_made(self) -> bool:
         return self.own_factors is not None
-
-    @property
-    def own_checkpoint(self) -> str | None:
-        """A revision that is no step leaves that to the path."""
-        if self.checkpoint and is_step(self.checkpoint):
-            return self.checkpoint
-        return "+".join(filter(None, (self.checkpoint, checkpoint_in(self.source_file)))) or None
 
     @property
     def is_named(self) -> bool:
@@ -93,9 +92,8 @@ def pick(file: File, request: Request, submissions: list[dict[str, Any]], proble
     if file.picked["model"].source == "folder" and any(factor.factor != "variant" for factor in own):
         file.picked["model"] = Factor("model", "/".join(factor.value for factor in own), "paths")
         own = [replace(factor, label=None) for factor in own]
-    of_table = [
-        Factor(name, value, "table", label=label) for name, value, label in json.loads(file.own_factors or "[]")
-    ]
+    columns = json.loads(file.own_factors) if file.own_factors else []
+    of_table = [Factor(name, value, "table", label=label) for name, value, label in columns]
     file.factors, file.written_model = own + of_table, file.name
 
 

@@ -1,5 +1,6 @@
 """A seed makes a repeat, and never a row, whether it is in the settings, the path or the name of the weights."""
 
+import functools
 import json
 import re
 
@@ -14,8 +15,13 @@ SEED_ARGUMENT = re.compile(r"(.*[._])?seed")
 
 def seed_of(file: File) -> str | None:
     """All of a run's seeds. The harness's default is left out beside one that the owner chose."""
-    given = [factor.value for factor in file.factors if SEED_ARGUMENT.fullmatch(factor.factor)]
-    seeds = dict.fromkeys(filter(None, (file.named_seed, *given, file.recorded_seed)))
+    given = [own.value for own in file.factors if "seed" in own.factor and SEED_ARGUMENT.fullmatch(own.factor)]
+    return _joined(file.named_seed, *given, file.recorded_seed)
+
+
+@functools.lru_cache(maxsize=1024)
+def _joined(*given: str | None) -> str | None:
+    seeds = dict.fromkeys(filter(None, given))
     return "/".join(seed for seed in seeds if "," not in seed or len(seeds) == 1 or seed != "0,1234,1234,1234") or None
 
 

@@ -3,6 +3,7 @@
 A word that tells weights apart, such as `instruct` or `fp8`, is never dropped, so those models are never joined.
 """
 
+import functools
 import re
 from collections.abc import Collection
 from typing import NamedTuple
@@ -39,6 +40,7 @@ class Spelling(NamedTuple):
     words: tuple[str, ...]
 
 
+@functools.lru_cache(maxsize=2**16)
 def renamed(name: str) -> str:
     """A hub id as it is today, in small letters."""
     return _replaced(name.lower(), _RENAMED)

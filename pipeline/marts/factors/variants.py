@@ -50,6 +50,8 @@ def split_by_argument(files: list[File], rules: ArgumentRules, measured: Measure
         own = (a for a in rules.read(file.arguments) if a.effect in effects and not SEED_ARGUMENT.fullmatch(a.key))
         return {argument.key: STEP.sub("", SEED.sub("", argument.value)) for argument in own}
 
+    if len({file.arguments for file in files}) < 2:
+        return
     values = {file: unlisted(file) for file in files if file.arguments is not None}
     rivals, keys = list(measured.rivals(values)), set()
     for key in sorted({key for own in values.values() for key in own}, key=lambda key: (key != "backend", key)):

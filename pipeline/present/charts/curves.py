@@ -1,5 +1,7 @@
 """Training curves: a panel for each benchmark, and a line for each model and shot count."""
 
+import csv
+import io
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +10,7 @@ import altair as alt
 from pipeline.analyse.table import Record, grouped
 from pipeline.core.errors import FloorboardError
 from pipeline.core.levels import natural
+from pipeline.core.saving import chart_kind
 from pipeline.present.charts import render
 from pipeline.present.charts.axes import count_axis, log_ticks
 from pipeline.present.charts.looks import DASHES, INK, LINE, MUTED, colours
@@ -18,11 +21,14 @@ from pipeline.present.words import label, where_true
 _MOST_PANELS = 100
 _COLUMNS = {1: 1, 2: 2, 3: 3, 4: 2, 5: 3, 6: 3, 7: 4, 8: 4, 9: 3, 10: 4, 11: 4, 12: 4, 16: 4}  # by the number of panels
 _MOST_DOTS = 30  # on one line
+_AS_CSV = alt.CsvDataFormat(
+    type="csv", parse=dict.fromkeys(("x", "score", "stderr", "low", "high", "is_alike"), "number")
+)
 _X_TITLES = {"step": "Training step", "tokens": "Training tokens", "compute": "Training compute (FLOPs)"}
 
 
 def draw_curves(points: list[Record], x: str, is_log: bool, out: Path) -> None:
-    render.save(curves_chart(points, x, is_log, render.kind_of(out) == "html"), out, "Training curves")
+    render.save(curves_chart(points, x, is_log, chart_kind(out) == "html"), out, "Training curves")
 
 
 def curves_chart(points: list[Record], x: str, is_log: bool, is_interactive: bool) -> render.Spec:
@@ -45,7 +51,7 @@ def curves_chart(points: list[Record], x: str, is_log: bool, is_interactive: boo
     title = alt.Title(key, orient="bottom", anchor="start", fontSize=11, fontWeight="normal", color=MUTED, offset=10)
     whole = alt.concat(*charts, columns=n_columns, spacing=18).properties(title=title)
     spec: render.Spec = whole.resolve_scale(color="shared", strokeDash="shared").to_dict(validate=False)
-    datasets = {f"panel{number}": list(map(figure.row, own)) for number, own in enumerate(panels)}
+    datasets = {f"panel{number}": figure.as_csv(own) for number, own in enumerate(panels)}
     return spec | {"datasets": spec.get("datasets", {}) | datasets, "config": render.config(INK, MUTED, LINE, 11)}
 
 
@@ -88,11 +94,20 @@ class _Figure:
         self.scale, self.ticks = _x_scale([point[x] for point in points], is_log or x == "compute")
         self.picked = alt.selection_point("picked", fields=["model"], bind="legend")
 
-    def row(self, point: Record) -> Record:
+    def as_csv(self, own: list[Record]) -> str:
+        """As objects, the points of a long run would take a gigabyte on their way to Vega."""
+        rows, text = list(map(self._row, own)), io.StringIO()
+        writer = csv.DictWriter(text, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+        return text.getvalue()
+
+    def _row(self, point: Record) -> Record:
         """A name is data, and is never part of an expression."""
         error = point[self.spread] or 0
         low = point["score"] - error
-        return {key: point[key] for key in ("score", "stderr", "is_alike", "stage")} | {
+        return {key: point[key] for key in ("score", "stderr", "stage")} | {
+            "is_alike": int(point["is_alike"]),
             "x": point[self.x],
             "model": self.names[point["model"]],
             "checkpoint": printable(point["checkpoint"] or ""),
@@ -104,7 +119,7 @@ class _Figure:
     def panel(self, number: int, own: list[Record], is_lowest: bool) -> alt.LayerChart | alt.FacetChart:
         first = own[0]
         axis = count_axis(_X_TITLES[self.x] if is_lowest else None, self.ticks, is_huge=self.x == "compute")
-        base = alt.Chart(alt.NamedData(f"panel{number}")).encode(
+        base = alt.Chart(alt.NamedData(f"panel{number}", format=_AS_CSV)).encode(
             alt.X("x:Q", scale=self.scale, axis=axis), self.colour, detail=["shots:N", "stage:N"]
         )
         y, alike = _y(own), base.transform_filter("datum.is_alike")
@@ -112,8 +127,7 @@ class _Figure:
         lines = lines.encode(self.dash) if self.has_dashes else lines
         bands = alike.mark_area(opacity=0.14).encode(_y(own, "low"), alt.Y2("high:Q"))
         n_dots = len(own) / len({(point["model"], point["n_shot"]) for point in own})
-        dots = alike.mark_circle(size=11 if n_dots <= _MOST_DOTS else 0, opacity=1).encode(y)
-        layers = [bands, lines, dots]
+        layers = [bands, lines, *([alike.mark_circle(size=11, opacity=1).encode(y)] if n_dots <= _MOST_DOTS else [])]
         if any(not point["is_alike"] for point in own):
             unlike = base.transform_filter("!datum.is_alike")
             layers.append(unlike.mark_point(shape="cross", angle=45, size=45, filled=True).encode(y))

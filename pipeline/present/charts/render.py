@@ -10,11 +10,9 @@ import jinja2
 import vl_convert
 from markupsafe import Markup, escape
 
-from pipeline.core.errors import FloorboardError
-from pipeline.core.saving import write_file
+from pipeline.core.saving import chart_kind, write_file
 
 Spec = dict[str, Any]
-_KINDS = ("svg", "png", "pdf", "html")
 _VEGA_LITE = ".".join(alt.SCHEMA_VERSION.split(".")[:2])
 _EXPORTS = "window.vegaEmbed = vegaEmbed;"
 _PNG_DOTS_PER_INCH = 200
@@ -32,17 +30,9 @@ def config(ink: str, muted: str, line: str, font_size: int) -> Spec:
     }  # fmt: skip
 
 
-def kind_of(path: Path) -> str:
-    if (kind := path.suffix.lower().removeprefix(".")) not in _KINDS:
-        raise FloorboardError(
-            f"{path} should end in .svg, .png, .pdf or .html. For the numbers, use --format csv > FILE."
-        )
-    return kind
-
-
 def save(spec: Spec, path: Path, title: str) -> None:
     options: Spec = {"vl_version": _VEGA_LITE, "allowed_base_urls": []}
-    match kind_of(path):
+    match chart_kind(path):
         case "svg":
             content = vl_convert.vegalite_to_svg(spec, **options).encode()
         case "png":

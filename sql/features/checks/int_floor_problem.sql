@@ -98,11 +98,8 @@ failed_formats as (
             || 'another format. The first is used. To use the second for every row, use `--metric {2}={5}`.',
             full_name(model, checkpoint), scores.score, lenient.task, scores.filter, lenient.score, lenient.filter)
     from fct_score as scores
-    inner join (
-        select score_id, task, numbers.filter, numbers.score
-        from int_benchmark_score
-        inner join (from fct_task_score where is_lenient(filter)) as numbers using (run_id, task, metric)
-    ) as lenient using (score_id)
+    inner join (from fct_task_score where is_lenient(filter)) as lenient
+        on (lenient.run_id, lenient.task, lenient.metric) = (scores.run_id, whole_task, scores.metric)
     where is_chosen and fails_format(scores.score, lenient.score)
         and (floor_set, benchmark) not in (select (floor_set, benchmark) from fct_score where is_refiltered)
         and (floor_set <> 'extra' or not exists (from dim_board where takes_catalog))

@@ -5,10 +5,7 @@
 -- can_count: Whether it may be averaged with others, given that those it is set against have the same extent.
 -- part: The benchmarks with one value here are averaged first, and then the parts.
 with cells as (
-    select board, entry_id, benchmark, reason_code
-    from mart_benchmark
-    semi join int_compared_entry using (board, entry_id)
-    where beside is null
+    select board, entry_id, benchmark, reason_code from int_counted semi join int_compared_entry using (board, entry_id)
 )
 
 select
