@@ -6,28 +6,38 @@ baseline.py samples IN OUT
 
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 
-CHANCE = {"hellaswag": 25, "arc_easy": 25, "arc_challenge": 25, "piqa": 50, "gsm8k": 0}
+FLOORS = pd.DataFrame(
+    {
+        "task": ["hellaswag", "arc_easy", "arc_challenge", "piqa", "mmlu", "gsm8k"],
+        "metric": ["acc_norm"] * 4 + ["acc", "exact_match"],
+        "filter": ["none"] * 5 + ["strict-match"],
+        "chance": [25, 25, 25, 50, 25, 0],
+    }
+)
+
+
+def numbers_in(path: Path) -> Iterator[tuple[object, ...]]:
+    run = json.loads(path.read_text(encoding="utf-8"))
+    for task, entry in run["results"].items():
+        for key, value in entry.items():
+            metric, _, name = key.partition(",")
+            if name and isinstance(value, float) and not metric.endswith("_stderr"):
+                error = entry.get(f"{metric}_stderr,{name}")
+                yield str(path), run["model_name"], run["date"], task, metric, name, value, error
 
 
 def rank(folder: Path, out: Path) -> None:
-    numbers = pd.DataFrame(
-        (str(path), run["model_name"], run["date"], task, key, value)
-        for path in folder.rglob("results*.json")
-        for run in [json.loads(path.read_bytes())]
-        for task, entry in run["results"].items()
-        for key, value in entry.items()
-        if isinstance(value, float) and "_stderr" not in key
-    ).set_axis(["file", "model", "date", "task", "key", "value"], axis=1)
+    rows = [row for path in folder.rglob("results*.json") for row in numbers_in(path)]
+    numbers = pd.DataFrame(rows, columns=["file", "model", "date", "task", "metric", "filter", "value", "stderr"])
     numbers.to_parquet(out / "numbers.parquet")
-    wanted = numbers[numbers.key.isin(["acc_norm,none", "exact_match,strict-match"]) & numbers.task.isin(CHANCE)]
-    latest = wanted.sort_values("date").groupby(["model", "task"], as_index=False).last()
-    chance = latest.task.map(CHANCE)
-    normalized = 100 * (100 * latest.value - chance) / (100 - chance)
-    normalized.groupby(latest.model).mean().sort_values(ascending=False).to_csv(out / "board.csv")
+    latest = numbers.merge(FLOORS).sort_values("date").groupby(["model", "task"], as_index=False).last()
+    normalized = (100 * (100 * latest.value - latest.chance) / (100 - latest.chance)).groupby(latest.model)
+    normalized.mean()[normalized.count() > 1].sort_values(ascending=False).to_csv(out / "board.csv")
 
 
 def items(folder: Path, out: Path) -> None:
@@ -35,8 +45,9 @@ def items(folder: Path, out: Path) -> None:
     for path in folder.rglob("samples_*.jsonl"):
         with path.open(encoding="utf-8") as file:
             for record in map(json.loads, file):
-                rows.append((str(path), record["doc_id"], record["doc_hash"], record["acc"], record["acc_norm"]))
-    pd.DataFrame(rows, columns=["file", "doc_id", "doc_hash", "acc", "acc_norm"]).to_parquet(out / "items.parquet")
+                for metric in ("acc", "acc_norm"):
+                    rows.append((str(path), record["doc_id"], record["doc_hash"], metric, record[metric]))
+    pd.DataFrame(rows, columns=["file", "doc_id", "doc_hash", "metric", "value"]).to_parquet(out / "items.parquet")
 
 
 if __name__ == "__main__":

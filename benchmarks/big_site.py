@@ -1,7 +1,6 @@
 """Writes the sites of 5,000 models and of 3,000 checkpoints, and times the former's largest board in Chromium."""
 
 import argparse
-import json
 import random
 import shutil
 import statistics
@@ -10,6 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from load import write_checkpoints
 from playwright.sync_api import Browser, sync_playwright
 from speed import measure
 
@@ -42,20 +42,6 @@ def write_models(raw: Path) -> None:
         facts = [f'model = "load/model-{number}"', 'architecture = "ssm"', f'params = "{rng.randint(50, 9000)}M"']
         folder.mkdir(parents=True)
         (folder / "submission.toml").write_text("\n".join([*facts, "[scores]", *scores]))
-
-
-def write_checkpoints(raw: Path) -> None:
-    """Ten models of 300 checkpoints each, on 60 tasks of 1,000 items."""
-    rng, tasks = random.Random(0), [f"task_{number}" for number in range(60)]
-    for folder in ("runs", "reference"):
-        (raw / folder).mkdir(parents=True)
-    (raw / "reference/chance_floors.csv").write_text("benchmark,chance\n" + "".join(f"{task},25\n" for task in tasks))
-    for number in range(3000):
-        shares = {task: round(0.25 + number / 6000 + rng.uniform(0, 0.05), 3) for task in tasks}
-        scores = {task: {"acc,none": p, "acc_stderr,none": (p * (1 - p) / 999) ** 0.5} for task, p in shares.items()}
-        config = {"model": "hf", "model_args": f"pretrained=load/model{number % 10},revision=step{number // 10 + 1}00"}
-        run = {"results": scores, "n-shot": dict.fromkeys(tasks, 0), "config": config}
-        (raw / f"runs/{number}.json").write_text(json.dumps(run))
 
 
 def time_site(label: str, write: Callable[[Path], None], root: Path, pythons: list[str]) -> None:

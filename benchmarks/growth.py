@@ -8,14 +8,14 @@ import argparse
 import io
 import json
 import random
-import resource
 import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 import openpyxl
-from speed import measure
+from load import write_checkpoints
+from speed import measure_with_cpu
 
 from pipeline.core.text import MAX_FILE_BYTES, MAX_LINE_BYTES
 from pipeline.read import limits
@@ -140,10 +140,15 @@ def build(files: Files) -> tuple[float, float]:
         for name, content in files.items():
             Path(root, "raw", name).parent.mkdir(parents=True, exist_ok=True)
             Path(root, "raw", name).write_bytes(content.encode() if isinstance(content, str) else content)
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        _, peak = measure([sys.executable, "-m", "pipeline", "build", "--strict", "-C", root])
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, peak
+        _, peak, seconds = measure_with_cpu([sys.executable, "-m", "pipeline", "build", "--strict", "-C", root])
+    return seconds, peak
+
+
+def curves() -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as root:
+        write_checkpoints(Path(root))
+        _, peak, seconds = measure_with_cpu([sys.executable, "-m", "pipeline", "curves", Path(root, "runs")])
+    return seconds, peak
 
 
 def main() -> None:
@@ -157,6 +162,7 @@ def main() -> None:
             ratio = f"{seconds / before:.1f}" if before else ""
             print(f"| {name} | {size:,} | {seconds:.1f} | {ratio} | {peak:.2f} |", flush=True)
             before = seconds
+    print("| `curves` on checkpoints of 60 tasks | 3,000 | {:.1f} | | {:.2f} |".format(*curves()))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import os
 import shutil
 import statistics
 import subprocess
@@ -40,6 +41,12 @@ def measure(command: Command) -> tuple[float, float]:
     return time.perf_counter() - started, peak / 1e9
 
 
+def measure_with_cpu(command: Command) -> tuple[float, float, float]:
+    """The same, and then its CPU seconds."""
+    before, measured, after = os.times(), measure(command), os.times()
+    return *measured, after.children_user + after.children_system - before.children_user - before.children_system
+
+
 def run_load(options: argparse.Namespace, kind: str, size: str, root: Path) -> None:
     runs = root / "raw/runs"
     subprocess.run([sys.executable, options.generator, kind, runs, size], check=True)
@@ -48,11 +55,13 @@ def run_load(options: argparse.Namespace, kind: str, size: str, root: Path) -> N
     build, rank = [*floorboard, "build", "-C", root], [*floorboard, "rank", runs]
 
     def start_over() -> None:
+        (runs / "added.json").unlink(missing_ok=True)
         for folder in ("staged", "marts"):
             shutil.rmtree(root / folder, ignore_errors=True)
 
     def add_file() -> None:
-        shutil.copy(next(runs.glob("*/results_*.json")), runs / f"added-{time.time_ns()}.json")
+        text = min(runs.glob("*/results_*.json")).read_text(encoding="utf-8")
+        (runs / "added.json").write_text(text.replace("load/model-", "load/added-"), encoding="utf-8")
 
     label = f"{int(size):,} results files" if kind == "results" else f"{size} GB of {LOGS[kind]}"
     cases: dict[str, tuple[Callable[[], object], Command]] = {f"First build, {label}": (start_over, build)}
@@ -62,20 +71,20 @@ def run_load(options: argparse.Namespace, kind: str, size: str, root: Path) -> N
     else:
         cases["50 items of them, once built"] = lambda: None, [*floorboard, "items", "-C", root, "--limit", "50"]
     baselines = []
-    ours: dict[str, list[tuple[float, float]]] = {name: [] for name in cases}
+    ours: dict[str, list[tuple[float, float, float]]] = {name: [] for name in cases}
     for _ in range(options.repeats):
         warm(runs)
         baselines.append(measure(baseline)[0])
         warm(runs)
         for name, (prepare, command) in cases.items():
             prepare()
-            ours[name].append(measure(command))
+            ours[name].append(measure_with_cpu(command))
     for name, measured in ours.items():
-        seconds, memory = zip(*measured, strict=True)
+        seconds, memory, cpu = zip(*measured, strict=True)
         ratios = [own / theirs for own, theirs in zip(seconds, baselines, strict=True)]
         spread = f" ({min(ratios):.2f} to {max(ratios):.2f})" if options.repeats > 1 else ""
-        times = f"{statistics.median(seconds):.1f} | {statistics.median(baselines):.1f}"
-        print(f"| {name} | {times} | {statistics.median(ratios):.2f}{spread} | {max(memory):.2f} |", flush=True)
+        times = " | ".join(f"{statistics.median(own):.2f}" for own in (seconds, baselines, ratios))
+        print(f"| {name} | {times}{spread} | {statistics.median(cpu):.1f} | {max(memory):.2f} |", flush=True)
 
 
 def warm(folder: Path) -> None:
@@ -95,7 +104,7 @@ def main() -> None:
     parser.add_argument("--written", nargs="*", default=["5"], metavar="GB")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    print("| Case | Seconds | Baseline's | Ratio | Peak GB |\n|---|---|---|---|---|")
+    print("| Case | Seconds | Baseline's | Ratio | CPU seconds | Peak GB |\n|---|---|---|---|---|---|")
     for kind in ("results", *LOGS):
         for size in getattr(options, kind):
             with tempfile.TemporaryDirectory() as root:

@@ -21,10 +21,7 @@ from pipeline.stage.inputs import Inputs, stage_inputs
 if TYPE_CHECKING:
     from pipeline.marts.database import Database
 
-_NEEDED_NEXT = (
-    *("pipeline.marts.publish", "pipeline.stats.missing", "pipeline.stats.linking", "pyarrow", "numpy.ma"),
-    *("pipeline.analyse.board", "pipeline.present.terminal", "pipeline.present.problems"),
-)
+_NEEDED_NEXT = ("pipeline.marts.publish", "pipeline.stats.missing", "pipeline.stats.linking", "pyarrow", "numpy.ma")
 
 
 def build(
@@ -118,7 +115,7 @@ def _staged_database(
 
     def meanwhile() -> None:
         opened()
-        for module in _NEEDED_NEXT:
+        for module in (*_NEEDED_NEXT, *progress.needed_after):
             importlib.import_module(module)
 
     batches = stage_inputs(inputs, staged, reuse, scheduler, progress, meanwhile)
@@ -126,7 +123,7 @@ def _staged_database(
 
 
 def _record(staged: Output, marts: Output, new: Path, batches: list[cache.Batch], made_from: dict[str, str]) -> None:
-    """Keeps the scores in `new`, notes what this build was made from, and deletes the staged files that it did not need."""
+    """Keeps the scores in `new`, notes what this build was made from, and deletes the staged files that it left."""
     staged.add(new, [cache.SCORES], ours := staged.files())
     names = [cache.SCORES, *(path.name for batch in batches for path in (batch.receipt, *batch.outputs()))]
     made = {

@@ -73,27 +73,27 @@ class Marts:
 
     def records(self, query: str, *parameters: object) -> list[Record]:
         """A row that has a `model` gains its `display_name`."""
-        result = self.connection.execute(query, parameters)
-        return self._as_records([column[0] for column in result.description], result.fetchall())
-
-    def stream(self, name: str, *parameters: object) -> Iterator[Record]:
-        """Runs a file of sql/queries whose rows are too many to hold. Nothing else may be asked until they end."""
-        _ = self._display_names  # whose own query would end this one
-        result = self.connection.execute(sqlfile.load(name).select, parameters)
-        names = [column[0] for column in result.description]
-        batches = iter(lambda: result.fetchmany(1000), [])
-        return (row for rows in batches for row in self._as_records(names, rows))
+        return list(self._as_records(self.connection.execute(query, parameters).fetchall()))
 
     def tuples(self, name: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
-        """The same, with no names."""
+        """Runs a file of sql/queries whose rows are too many to hold. Nothing else may be asked until they end."""
         result = self.connection.execute(sqlfile.load(name).select, parameters)
         return (row for rows in iter(lambda: result.fetchmany(1000), []) for row in rows)
 
-    def _as_records(self, names: list[str], values: list[tuple[Any, ...]]) -> list[Record]:
-        rows = [dict(zip(names, row, strict=True)) for row in values]
-        for row in rows if "model" in names and "display_name" not in names else ():
-            row["display_name"] = self._display_names.get(row["model"]) or row["model"]
-        return rows
+    def stream(self, name: str, *parameters: object) -> Iterator[Record]:
+        """The same, as records."""
+        _ = self._display_names  # whose own query would end this one
+        return self._as_records(self.tuples(name, *parameters))
+
+    def _as_records(self, values: Iterable[tuple[Any, ...]]) -> Iterator[Record]:
+        """Of the last query."""
+        names = [column[0] for column in self.connection.description]
+        rows = (dict(zip(names, row, strict=True)) for row in values)
+        return map(self._with_display_name, rows) if "model" in names and "display_name" not in names else rows
+
+    def _with_display_name(self, row: Record) -> Record:
+        row["display_name"] = self._display_names.get(row["model"]) or row["model"]
+        return row
 
     @cached_property
     def _display_names(self) -> dict[str, str]:

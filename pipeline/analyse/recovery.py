@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from pipeline.analyse.attempts import Attempts
+from pipeline.analyse.bases import of_other_bases
 from pipeline.analyse.compare import nothing_shared
-from pipeline.analyse.families import of_other_bases
 from pipeline.analyse.gaps import baselines_of
 from pipeline.analyse.marts import Marts
 from pipeline.analyse.pairs import Pair, averaged, weights

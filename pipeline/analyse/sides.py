@@ -18,8 +18,9 @@ from pipeline.core.scratch import Holding
 from pipeline.core.secrets import redact_path
 from pipeline.core.workspace import Workspace, find_database
 from pipeline.stage.copies import with_copies
-from pipeline.stage.loose import as_new, files_of, samples_beside, stored_files, without
+from pipeline.stage.loose import files_of, stored_files, without
 from pipeline.stage.scan import RawFile
+from pipeline.stage.submitted import as_new, samples_beside
 
 
 @contextlib.contextmanager

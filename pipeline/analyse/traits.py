@@ -102,7 +102,7 @@ class Traits:
         if trait := next(known, None) or next((it for it in self._factors(others) if slug(it.name) == wanted), None):
             return trait
         if wanted == "base":
-            from pipeline.analyse.families import base_names
+            from pipeline.analyse.bases import base_names
 
             return Trait(wanted, base_names(self.marts))
         if wanted not in _OF_ENTRIES:

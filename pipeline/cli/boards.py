@@ -9,6 +9,7 @@ import click
 
 from pipeline.cli.inputs import file_options, marts_of, paths_or_workspace, unused_options
 from pipeline.cli.options import (
+    BOARD_MODULES,
     FOLDER,
     RESULTS,
     all_option,
@@ -74,7 +75,8 @@ def _print_board(
     from pipeline.analyse.opening import board_tables, opened, usual_board
 
     board, paths = board or usual_board(workspace), workspace.paths
-    with opened(workspace, board_tables(board, chosen["baseline"]), [board, "oll-v2"], Bar(), out=out) as marts:
+    tables = board_tables(board, chosen["baseline"])
+    with opened(workspace, tables, [board, "oll-v2"], Bar(*BOARD_MODULES), out=out) as marts:
         from pipeline.present.problems import problem_summary
         from pipeline.present.screen import wrap
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from pipeline.cli.inputs import marts_of
-from pipeline.cli.options import FOLDER, board_output, emit, workspace_option
+from pipeline.cli.options import BOARD_MODULES, FOLDER, board_output, emit, workspace_option
 from pipeline.cli.progress import Bar
 from pipeline.core.workspace import SOURCE_FILE, Workspace
 
@@ -41,7 +41,7 @@ def build(workspace: Workspace, strict: bool, full: bool, keep_steps: bool, sche
     """Build marts/ from raw/, redoing only what changed."""
     from pipeline.build import build
 
-    if not build(workspace, full, keep_steps, scheduler, Bar()):
+    if not build(workspace, full, keep_steps, scheduler, Bar(*BOARD_MODULES)):
         click.echo("Nothing has changed since the last build.", err=True)
 
     from pipeline.analyse.query import count_problems, is_sign_of_editing

@@ -27,6 +27,7 @@ class _Results(click.Path):
 RESULTS = _Results(exists=True, path_type=Path)  # a file, a folder or an address
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+BOARD_MODULES = ("pipeline.present.terminal", "pipeline.present.paper", "pipeline.present.problems")
 
 workspace_option = click.option(
     "-C",

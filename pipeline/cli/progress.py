@@ -20,7 +20,8 @@ _QUIET_SECONDS = 1.5
 
 
 class Bar(Progress):
-    def __init__(self) -> None:
+    def __init__(self, *needed_after: str) -> None:
+        self.needed_after = needed_after
         self.started, self.job, self.n_done = time.monotonic(), "", 0
         self.bar: rich.progress.Progress | None = None
         click.get_current_context().call_on_close(self.close)

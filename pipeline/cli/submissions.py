@@ -129,7 +129,7 @@ def check(path: Path, workspace: Workspace, board: str | None, style: str) -> No
     from pipeline.analyse.opening import opened
     from pipeline.analyse.verdict import TABLES, judge
     from pipeline.present.verdict import verdict_table, verdict_text
-    from pipeline.stage.loose import with_submission
+    from pipeline.stage.submitted import with_submission
 
     if not workspace.root.is_dir():
         raise FloorboardError(f"{workspace.root} does not exist.")

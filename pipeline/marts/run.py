@@ -11,7 +11,7 @@ from pipeline.schema.staged import Problem
 
 _AT_ONCE = 2
 # Finished marts have no int_ tables, but keep the rows of these in published ones.
-_KEPT = {
+_PUBLISHED_AS = {
     "int_entry": "from dim_entry",
     "int_board_benchmark": "from dim_board_benchmark where beside is null",
     "int_choice": "select *, is_whole as is_complete, protocol_codes as departures from fct_score",
@@ -63,10 +63,10 @@ def run_again(db: Database, tables: Collection[str], changed: Collection[str]) -
     stale, present = set(changed), set(db.values("select table_name from information_schema.tables"))
     for step in steps_for(tables):
         stale.update(step.makes if step.reads & stale else ())
-    fresh = (present.union(_KEPT) - stale).union(changed, (f"request.{name}" for name in db.request._fields))
+    fresh = (present.union(_PUBLISHED_AS) - stale).union(changed, (f"request.{name}" for name in db.request._fields))
     steps = steps_for([name for name in tables if name not in fresh], fresh)
-    for name in fresh.intersection(_KEPT, (read for step in steps for read in step.reads)) - present:
-        db.create(name, _KEPT[name])
+    for name in fresh.intersection(_PUBLISHED_AS, (read for step in steps for read in step.reads)) - present:
+        db.create(name, _PUBLISHED_AS[name])
     db.load_request()
     for step in steps:
         step.run(db)

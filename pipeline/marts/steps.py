@@ -7,6 +7,7 @@ import functools
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from pipeline.core import resources
 from pipeline.core.request import Request
 from pipeline.marts import sqlfile
 from pipeline.marts.database import INPUTS, Database
@@ -43,7 +44,7 @@ _STEPS = (
     *(
         Step((name,), sqlfile.load(name).reads, functools.partial(Database.run, name=name))
         for name, path in sqlfile.paths().items()
-        if path.parent.name != "queries"
+        if not path.is_relative_to(resources.SQL / "queries")
     ),
     _python(_hash_inputs, reads=" ".join(_HASHED), makes="int_input_hash"),
     _python(

@@ -1,18 +1,17 @@
 """Decides what a file is from its content, and hands it to the reader for that format."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 from pipeline.core import text
 from pipeline.core.errors import BadFile
 from pipeline.core.names import is_table
 from pipeline.read import submission, unread
-from pipeline.read.lm_eval import console, failed_log, results, samples
+from pipeline.read.lm_eval import results
 from pipeline.read.rows import Rows
 from pipeline.read.source import Source, invalid_json
 from pipeline.read.strays import is_script, is_unrelated, looks_like_results
-from pipeline.read.tools import helm, inspect, lighteval, lighteval_details, opencompass
 
 
 def _read_home_made(source: Source, rows: Rows) -> bool:
@@ -36,34 +35,41 @@ def _read_home_made(source: Source, rows: Rows) -> bool:
         raise BadFile("not_results", str(error), "info") from None
 
 
-# Each is offered the file in turn. It returns False if the file is not its own, and else reads it or raises BadFile.
-# A new reader adds a Run and its Measurement rows, whose numbers need bounds in pipeline/schema. If the format has
-# items, recall.py must be able to find their text again.
-READERS: tuple[Callable[[Source, Rows], bool], ...] = (
-    submission.read,
-    results.read_as_written,
-    inspect.read_archive,
-    lighteval_details.read_details,
-    samples.read,
-    inspect.read,
-    lighteval.read,
-    helm.read,
-    unread.refuse_document,
-    opencompass.read_results,
-    opencompass.note_log,
-    results.read,
-    lambda source, rows: console.read(source, rows) | opencompass.read_summary(source, rows),  # a page may hold both
-    unread.refuse_text,
-    failed_log.note,
-    _read_home_made,
-    results.read_unknown,
-)
+def _readers() -> Iterator[Callable[[Source, Rows], bool]]:
+    """Each is offered the file in turn. It returns False if the file is not its own, else reads it or raises BadFile.
+
+    A new reader adds a Run and its Measurement rows, whose numbers need bounds in pipeline/schema. If the format has
+    items, recall.py must be able to find their text again.
+    """
+    yield submission.read
+    yield results.read_as_written
+    # Most folders hold nothing else, and need not load the rest.
+    from pipeline.read.lm_eval import console, failed_log, samples
+    from pipeline.read.tools import helm, inspect, lighteval, lighteval_details, opencompass
+
+    yield from (
+        inspect.read_archive,
+        lighteval_details.read_details,
+        samples.read,
+        inspect.read,
+        lighteval.read,
+        helm.read,
+        unread.refuse_document,
+        opencompass.read_results,
+        opencompass.note_log,
+        results.read,
+        lambda source, rows: console.read(source, rows) | opencompass.read_summary(source, rows),  # a page may be both
+        unread.refuse_text,
+        failed_log.note,
+        _read_home_made,
+        results.read_unknown,
+    )
 
 
 def read_run_file(file: IO[bytes], rows: Rows, **known: Any) -> None:
     """`known` is what a Source may be told of the file."""
     source = Source(file, rows.source_file.rpartition("/")[2], **known)
-    if not is_script(source.name) and not any(read(source, rows) for read in READERS):
+    if not is_script(source.name) and not any(read(source, rows) for read in _readers()):
         raise _why_not(source)
 
 

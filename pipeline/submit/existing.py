@@ -13,8 +13,9 @@ from pipeline.core.workspace import Workspace
 from pipeline.read import submission
 from pipeline.read.lm_eval.paths import checkpoint_in
 from pipeline.stage.copies import with_copies
-from pipeline.stage.loose import is_submission, loose_files, name_below, samples_beside, submissions_above
+from pipeline.stage.loose import loose_files
 from pipeline.stage.scan import RawFile, scan, set_aside
+from pipeline.stage.submitted import is_submission, name_below, samples_beside, submissions_above
 from pipeline.submit.filing import Output, recognise
 
 

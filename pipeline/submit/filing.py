@@ -21,8 +21,8 @@ from pipeline.read.recognise import read_file, read_run_file
 from pipeline.read.rows import Rows
 from pipeline.schema.staged import Log, Problem, Run, Submission
 from pipeline.stage.companions import with_companions
-from pipeline.stage.loose import is_submission
 from pipeline.stage.scan import RawFile, scan
+from pipeline.stage.submitted import is_submission
 from pipeline.submit.copies import copy_redacted
 
 

@@ -26,13 +26,13 @@ def display_names(models: dict[str, Name], rows: dict[str, list[File]], labels: 
         for model, name in models.items()
     }
     taken: dict[str, str | None] = {model: next(names) for model, names in offers.items()}  # None once they run out
-    while clashes := [
-        model
-        for alike in group_by(taken, lambda model: (taken[model] or model).lower()).values()
-        for model in alike
-        if len(alike) > 1 and taken[model] is not None
-    ]:
-        taken |= {model: next(offers[model], None) for model in clashes}
+
+    def clashes() -> list[str]:
+        groups = group_by(taken, lambda model: (taken[model] or model).lower()).values()
+        return [model for alike in groups if len(alike) > 1 for model in alike if taken[model] is not None]
+
+    while clashing := clashes():
+        taken.update({model: next(offers[model], None) for model in clashing})
     return {model: name or model for model, name in taken.items()}
 
 
