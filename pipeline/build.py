@@ -3,10 +3,9 @@
 import contextlib
 import functools
 import importlib
-import json
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pipeline.core import locks
 from pipeline.core.errors import DamagedStagingError
@@ -17,6 +16,7 @@ from pipeline.core.workspace import Workspace, site_output
 from pipeline.stage import cache
 from pipeline.stage.copies import forget_fetched
 from pipeline.stage.inputs import Inputs, stage_inputs
+from pipeline.stage.record import LOCK, SCORES, last_build, record_build
 
 if TYPE_CHECKING:
     from pipeline.marts.database import Database
@@ -38,8 +38,8 @@ def build(
         return False
 
     def attempt(is_afresh: bool) -> None:
-        has_scores = not is_afresh and not keep_steps and _last_build(workspace).get("code") == inputs.code
-        old = (staged.folder / cache.SCORES, marts.folder / DATABASE) if has_scores else ()
+        has_scores = not is_afresh and not keep_steps and last_build(workspace).get("code") == inputs.code
+        old = (staged.folder / SCORES, marts.folder / DATABASE) if has_scores else ()
         with scratch(staged.folder) as new:
             with marts.replacing(at_once=True) as folder, contextlib.ExitStack() as stack:
                 reuse, spill = None if is_afresh else staged.folder, folder.with_name("spill")
@@ -47,9 +47,9 @@ def build(
                 from pipeline.marts.kept import Kept
                 from pipeline.marts.publish import publish
 
-                publish(db, folder, keep_steps, progress, Kept(new / cache.SCORES, *old))
+                publish(db, folder, keep_steps, progress, Kept(new / SCORES, *old))
             must_try_again = any(file.fault and file.fault[1] == "not_fetched" for file in inputs.files)
-            _record(staged, marts, new, batches, {"inputs": "" if must_try_again else fingerprint, "code": inputs.code})
+            record_build(staged, marts, new, batches, inputs="" if must_try_again else fingerprint, code=inputs.code)
 
     with _lock(workspace, progress) as has_waited, contextlib.closing(holding):
         if has_waited:
@@ -96,7 +96,7 @@ def clean(workspace: Workspace, progress: Progress = SILENT) -> int:
         for output in outputs:
             output.keep_only([])
         n_files += forget_fetched(workspace.fetched)
-    (workspace.staged / cache.LOCK).unlink(missing_ok=True)
+    (workspace.staged / LOCK).unlink(missing_ok=True)
     remove_if_empty(workspace.staged)
     return n_files
 
@@ -122,19 +122,6 @@ def _staged_database(
     return opened().over([path for batch in batches for path in batch.outputs()]), batches
 
 
-def _record(staged: Output, marts: Output, new: Path, batches: list[cache.Batch], made_from: dict[str, str]) -> None:
-    """Keeps the scores in `new`, notes what this build was made from, and deletes the staged files that it left."""
-    staged.add(new, [cache.SCORES], ours := staged.files())
-    names = [cache.SCORES, *(path.name for batch in batches for path in (batch.receipt, *batch.outputs()))]
-    made = {
-        "staged": cache.describe(staged.folder, names),
-        "marts": cache.describe(marts.folder, [name for name in marts.files() if not name.endswith(".wal")]),
-    }
-    (new / cache.BUILT).write_text(json.dumps(made_from | {"made": made}), encoding="utf-8")
-    staged.add(new, [cache.BUILT], ours)
-    staged.keep_only([*names, cache.BUILT])
-
-
 def is_out_of_date(workspace: Workspace) -> bool:
     """Whether its files have changed since the marts were built."""
     has_files = workspace.paths or workspace.raw.is_dir()
@@ -142,17 +129,7 @@ def is_out_of_date(workspace: Workspace) -> bool:
 
 
 def _is_current(workspace: Workspace, fingerprint: str) -> bool:
-    return _last_build(workspace).get("inputs") == fingerprint
-
-
-def _last_build(workspace: Workspace) -> dict[str, Any]:
-    """Its record, or an empty one unless all that it made is as it was left."""
-    try:
-        record: dict[str, Any] = json.loads((workspace.staged / cache.BUILT).read_bytes())
-        is_intact = all(cache.is_intact(workspace.staged.parent / name, made) for name, made in record["made"].items())
-        return record if is_intact else {}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return {}
+    return last_build(workspace).get("inputs") == fingerprint
 
 
 @contextlib.contextmanager
@@ -160,10 +137,10 @@ def _lock(workspace: Workspace, progress: Progress) -> Iterator[bool]:
     """Yields whether another build had to finish first."""
     workspace.staged.mkdir(exist_ok=True)
     try:
-        lock, has_waited = locks.acquire(workspace.staged / cache.LOCK), False
+        lock, has_waited = locks.acquire(workspace.staged / LOCK), False
     except TimeoutError:
         progress.notice("waiting_for_lock")
-        lock, has_waited = locks.acquire(workspace.staged / cache.LOCK, wait=True), True
+        lock, has_waited = locks.acquire(workspace.staged / LOCK, wait=True), True
     try:
         yield has_waited
     finally:

@@ -21,7 +21,7 @@ from helpers import CommonSpace, Space, packaged, results, run, samples, signall
 
 from pipeline.core import output
 from pipeline.marts import sqlfile
-from pipeline.stage import batch, cache, workers
+from pipeline.stage import batch, cache, record, workers
 from pipeline.stage.scan import scan_workspace
 
 
@@ -270,7 +270,7 @@ def test_an_old_write_ahead_log_goes_with_its_database(space):
 
 def test_a_second_build_waits_and_an_open_database_blocks_nothing(space):
     with duckdb.connect(space.root / "marts/floorboard.duckdb") as analyst:
-        with filelock.FileLock(space.root / "staged" / cache.LOCK):
+        with filelock.FileLock(space.root / "staged" / record.LOCK):
             process = spawn("build", "-C", space.root, "--full")
             assert "Another build is running" in process.stderr.readline()
             space.write({"runs/new.json": run_file("new", 0.5)})

@@ -16,16 +16,18 @@ from pipeline.stage import reference
 WATCHED = """
 import atexit, json, sys
 from pipeline.core import resources
-from pipeline.marts.database import Database
-from pipeline.cli import main
 
 sys.modules["hypothesis"] = None  # which pandera imports wherever it is installed
-resources.n_cores.__code__ = (lambda: 1).__code__
-made, create = [], Database.create
-Database.create = lambda db, name, select, *rest, **more: (
-    made.append([name, select.endswith("with no data")]), create(db, name, select, *rest, **more)
-)
+resources.n_cores, made = lambda: 1, []
+if sys.argv[1] == "rank":
+    from pipeline.marts.database import Database
+
+    create = Database.create
+    Database.create = lambda db, name, select, *rest, **more: (
+        made.append([name, select.endswith("with no data")]), create(db, name, select, *rest, **more)
+    )
 atexit.register(lambda: print(json.dumps({"made": made, "modules": [name for name, own in sys.modules.items() if own]})))
+from pipeline.cli import main
 main()
 """
 PACKAGES = {
@@ -64,12 +66,23 @@ def test_rank_runs_no_more_steps_than_it_did(ranking):
 
 def test_rank_imports_no_more_than_it_did(ranking):
     assert packages(ranking["modules"]) <= PACKAGES
-    assert sum(name.startswith("pipeline.") for name in ranking["modules"]) <= 137
+    assert sum(name.startswith("pipeline.") for name in ranking["modules"]) <= 138
 
 
-def test_a_build_with_nothing_to_do_imports_nothing_that_reads_or_validates(space):
+def test_a_build_with_nothing_to_do_opens_no_database(space):
     modules = watched("build", "-C", space.build().root)["modules"]
-    assert packages(modules) <= {"click", "duckdb", "msgspec", "pipeline", "rich", "typing_extensions"}
+    assert packages(modules) <= {"click", "msgspec", "pipeline", "typing_extensions"}
+
+
+def test_it_prints_the_same_again_but_for_another_width_or_strict(tmp_path, monkeypatch):
+    space = Space(tmp_path, {"runs/a.json": results("owl", {"hellaswag": 0.4, "piqa": 0.6}), "runs/results.json": "{"})
+    first, again = space.run("build"), space.run("build")
+    assert "owl" in again.stdout == first.stdout
+    assert again.stderr == "Nothing has changed since the last build.\n" + first.stderr
+    for _ in range(2):
+        space.run("build", "--strict", status=1)
+    monkeypatch.setenv("COLUMNS", "300")
+    assert space.run("build").stderr.count("\n") < again.stderr.count("\n")
 
 
 def test_the_shipped_reference_tables_are_those_of_raw_reference(tmp_path):

@@ -9,7 +9,6 @@ _ROUNDS = 3
 
 def backtest(marts: Marts, board: str, hide_worst: bool, seed: int) -> Table:
     with marts.fork() as own:
-        own.add_macros()
         own.put("dim_setting", "select 'top_three' as name, []::varchar[] as value_list")
         for round_no in range(1 if hide_worst else _ROUNDS):
             own.keep("backtest_split", board, hide_worst, str(seed), round_no)

@@ -199,7 +199,6 @@ class Board:
     @cached_property
     def protocols(self) -> dict[str, Record]:
         """By benchmark. Its `changes` say, by entry_id, how a score differs from its column."""
-        self.marts.add_macros()
         found = self.marts.ask("shown_protocols", self.name)
         for own in found:
             own["changes"] = {entry_id: changes for changes, entries in own.pop("odd") for entry_id in entries}
@@ -208,7 +207,6 @@ class Board:
     @cached_property
     def reading(self) -> Record:
         """How the runs of the chosen models were read, at every checkpoint."""
-        self.marts.add_macros()
         self._show(self._picked)
         self.marts.keep("run_scores", self.name)
         [found] = self.marts.ask("reading", self.name)
@@ -237,7 +235,6 @@ class Board:
     @cached_property
     def deciders(self) -> list[Record]:
         """The leaders that one benchmark alone puts ahead, each with its rival."""
-        self.marts.add_macros()
         return self.marts.ask("deciding_benchmarks", self.name, self.is_raw, self.is_fair)
 
     @cached_property
@@ -268,7 +265,6 @@ class Board:
             return {}
         ids = [row["entry_id"] for row in self.baselines.values()]
         self.marts.put_ids("baselines", entry_id=self.baselines, baseline_id=ids)
-        self.marts.add_macros()
         found = self.marts.ask("baseline_gaps", self.name, self.is_raw, self.choice.scores != "raw")
         pairs = Pairs(self._built, self.name, [*self.baselines.values(), *self.rows], self.rows[0])
         return measure_gaps(found, pairs, {own["benchmark"] for own in self.benchmarks if not own["is_subtask"]})

@@ -113,7 +113,6 @@ class Curves:
         ]
 
     def signal(self, by_size: bool = False) -> list[Record]:
-        self.marts.add_macros()
         if not (rows := self.marts.ask("curve_signal", by_size)):
             raise NotFoundError("signal is for benchmarks, and not for their avg.")
         return rows

@@ -24,7 +24,6 @@ def with_logs(
     """Marts that have chosen_logs. They are never those of older files, in which the positions would be wrong."""
     with opened(with_samples(workspace), COMPARED_TABLES, [None], progress, is_current=True) as built:
         marts = built.fork()
-        marts.add_macros()
         marts.keep("named_logs")
         logs = marts.records("select rowid as log_no, * from named_logs order by log_no")
         if not logs:

@@ -29,7 +29,7 @@ class Marts:
         self.connection, self.path, self.items = connection, path, items
         self.inputs: Inputs | None = None  # where they were built for this command
         self.workspace: Workspace | None = None  # whose results they are of
-        self.request, self.has_macros = Request(), path is None
+        self.request, self._macros = Request(), set(() if path else sqlfile.macros())
         connection.execute(f"use {'floorboard' if path else 'memory'}; set enable_progress_bar = false")
 
     @classmethod
@@ -73,11 +73,11 @@ class Marts:
 
     def records(self, query: str, *parameters: object) -> list[Record]:
         """A row that has a `model` gains its `display_name`."""
-        return list(self._as_records(self.connection.execute(query, parameters).fetchall()))
+        return list(self._as_records(self._execute(query, parameters).fetchall()))
 
     def tuples(self, name: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
         """Runs a file of sql/queries whose rows are too many to hold. Nothing else may be asked until they end."""
-        result = self.connection.execute(sqlfile.load(name).select, parameters)
+        result = self._execute(sqlfile.load(name).select, parameters)
         return (row for rows in iter(lambda: result.fetchmany(1000), []) for row in rows)
 
     def stream(self, name: str, *parameters: object) -> Iterator[Record]:
@@ -102,7 +102,7 @@ class Marts:
         return dict(models.project("model, display_name").fetchall()) if "display_name" in models.columns else {}
 
     def values(self, query: str, *parameters: object) -> list[Any]:
-        return [row[0] for row in self.connection.execute(query, parameters).fetchall()]
+        return [row[0] for row in self._execute(query, parameters).fetchall()]
 
     def ask(self, name: str, *parameters: object) -> list[Record]:
         """Runs a file of sql/queries."""
@@ -124,10 +124,10 @@ class Marts:
 
     def put(self, table: str, select: str, *parameters: object) -> None:
         """Makes a temporary table, which hides any other of that name."""
-        self.connection.execute(f"create or replace temp table {table} as {select}", parameters)
+        self._execute(f"create or replace temp table {table} as {select}", parameters)
 
     def put_view(self, view: str, select: str) -> None:
-        self.connection.execute(f"create or replace temp view {view} as {select}")
+        self._execute(f"create or replace temp view {view} as {select}")
 
     def put_ids(self, table: str, **columns: Iterable[object]) -> None:
         """The same, from ids or numbers, as texts. DuckDB takes one string much faster than a list."""
@@ -146,10 +146,16 @@ class Marts:
         self.put(table, "from arrived")
         self.connection.unregister("arrived")
 
-    def add_macros(self) -> None:
-        if not self.has_macros:
-            self.connection.execute(sqlfile.macros().replace("create macro", "create temp macro"))
-        self.has_macros = True
+    def add_macros(self, select: str | None = None) -> None:
+        """Those that this SQL calls, or else all."""
+        wanted = sqlfile.macros() if select is None else sqlfile.macros_in(select)
+        if new := [name for name in wanted if name not in self._macros]:
+            self.connection.execute("".join(f"create temp {sqlfile.macros()[name]}" for name in new))
+            self._macros.update(new)
+
+    def _execute(self, query: str, parameters: Sequence[object] = ()) -> duckdb.DuckDBPyConnection:
+        self.add_macros(query)
+        return self.connection.execute(query, parameters)
 
     def add_items(self, view: str = "fct_item") -> None:
         files = sorted((self.path.parent / ITEMS).glob("item-*.parquet")) if self.path else list(self.items)

@@ -9,7 +9,6 @@ STATUSES = ("used", "averaged", "superseded", "set aside")
 def list_runs(marts: Marts, board: str | None, models: tuple[str, ...]) -> list[Record]:
     """A run's `status` is the best that any of its scores has. A file that gave no run is set aside."""
     own = marts.fork()
-    own.add_macros()
     own.keep("run_scores", marts.comparison_board(board))
     runs = own.ask("listed_runs")
     runs = marts.pick([run for run in runs if run["model"]], models, "there is") if models else runs

@@ -1,5 +1,6 @@
 """The commands that make marts."""
 
+import shutil
 from pathlib import Path
 
 import click
@@ -40,10 +41,19 @@ def init(folder: Path | None, workspace: Workspace) -> None:
 def build(workspace: Workspace, strict: bool, full: bool, keep_steps: bool, scheduler: str | None) -> None:
     """Build marts/ from raw/, redoing only what changed."""
     from pipeline.build import build
+    from pipeline.stage.record import remembered
 
     if not build(workspace, full, keep_steps, scheduler, Bar(*BOARD_MODULES)):
         click.echo("Nothing has changed since the last build.", err=True)
+    question = f"{strict} {shutil.get_terminal_size().columns}"
+    board, notes, is_clean = remembered(workspace, question, lambda: _summary(workspace, strict))
+    emit(board, notes)
+    if strict and not is_clean:
+        raise click.exceptions.Exit(1)
 
+
+def _summary(workspace: Workspace, strict: bool) -> tuple[str, list[str], bool]:
+    """The leading board, the notes on it, and whether --strict passes."""
     from pipeline.analyse.query import count_problems, is_sign_of_editing
     from pipeline.present.problems import problem_summary
     from pipeline.present.screen import wrap
@@ -55,10 +65,7 @@ def build(workspace: Workspace, strict: bool, full: bool, keep_steps: bool, sche
             notes.append(wrap(f"The {default} board has no entries, so this is `floorboard show --board {lead}`."))
         notes.append(problem_summary(marts, 60 if strict else 15, "All are in marts/mart_problem.csv."))
         is_suspect = any(map(is_sign_of_editing, marts.values("select distinct code from mart_problem")))
-        is_clean = not is_suspect and not count_problems(marts)["error"]
-    emit(board, notes)
-    if strict and not is_clean:
-        raise click.exceptions.Exit(1)
+        return board, notes, not is_suspect and not count_problems(marts)["error"]
 
 
 @click.command()

@@ -141,7 +141,8 @@ def open_database(calibration: Path, spill: Path, request: Request) -> Iterator[
                 f"FLOORBOARD_MEMORY is {limit}, expected a size with its unit, such as 8GB."
             ) from None
         try:
-            connection.execute(f"create macro floorboard_version() as {literal(__version__)}; {sqlfile.macros()}")
+            macros = (f"macro floorboard_version() as {literal(__version__)};", *sqlfile.macros().values())
+            connection.execute("".join(f"create {macro}" for macro in macros))
             yield Database(connection, staged, calibration, request)
         except duckdb.InterruptException:
             raise KeyboardInterrupt from None

@@ -24,6 +24,7 @@ from pipeline.core.names import HALF_MARKS, OTHER_TOOLS
 from pipeline.stats.significance import Z
 
 _READ = r"\b(?:int_|dim_|fct_|mart_|stg_|ref_|request\.)\w+"  # a table, or a column of the request
+_CALL = r"(\w+)\("
 
 
 class SqlFile(NamedTuple):
@@ -58,10 +59,23 @@ def paths() -> dict[str, Path]:
     return {path.stem: path for path in sorted(resources.SQL.glob("*/**/*.sql"))}
 
 
-def macros() -> str:
-    constants = f"create macro z_95() as {Z};\ncreate macro half_marks() as {HALF_MARKS};\n"
-    constants += f"create macro tool_name(tool) as (map {OTHER_TOOLS})[tool];\n"
-    return constants + (resources.SQL / "_macros.sql").read_text(encoding="utf-8")
+@functools.cache
+def macros() -> dict[str, str]:
+    """Each one's definition by its name, after those that it calls."""
+    text = f"create macro z_95() as {Z};\ncreate macro half_marks() as {HALF_MARKS};\n"
+    text += f"create macro tool_name(tool) as (map {OTHER_TOOLS})[tool];\n"
+    text += (resources.SQL / "_macros.sql").read_text(encoding="utf-8")
+    return {found[2]: found[1] for found in re.finditer(r"(?ms)^create (macro (\w+).*?;)$", text)}
+
+
+def macros_in(select: str) -> list[str]:
+    """Those that it calls, however indirectly. Making them all would take longer than most queries do."""
+    called, needed = set(re.findall(_CALL, select)), []
+    for name, definition in reversed(macros().items()):
+        if name in called:
+            called.update(re.findall(_CALL, definition))
+            needed.append(name)
+    return needed[::-1]
 
 
 @functools.cache

@@ -14,9 +14,6 @@ from pipeline.stage.scan import RawFile, digest
 _FILES_PER_BATCH = 1000
 _BYTES_PER_BATCH = 256 * 2**20
 _MAX_SMALL_BATCHES = 16
-LOCK = "build.lock"
-BUILT = "last-build.json"
-SCORES = "scores.duckdb"
 
 
 def describe(folder: Path, names: Iterable[str]) -> dict[str, list[int]]:

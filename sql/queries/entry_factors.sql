@@ -12,8 +12,8 @@ with naming as (
 )
 
 select
-    factor, entry_id, string_agg(distinct value, ', ' order by value) as value, is_from_paths is not null as makes_rows,
-    is_from_paths
+    factor, entry_id, array_to_string(list_sort(list_distinct(list(value))), ', ') as value,
+    is_from_paths is not null as makes_rows, is_from_paths
 from (from dim_factor where role <> 'repeat')
 left join naming using (factor)
 inner join (select run_id, entry_id from dim_run) using (run_id)

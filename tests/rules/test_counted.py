@@ -1,7 +1,7 @@
 from rows import board, rows_of
 
 column = rows_of("int_board_benchmark", "benchmark chance", chance=0, board="x", recipe_set="core", clamp=False, is_falling=False, counts_only_alone=False)  # fmt: skip
-chosen = rows_of("int_choice", "benchmark score", score=40, entry_id="e", floor_set="core", preference=1, unit="percent", is_complete=True, is_reproducible=True, is_chosen=True)  # fmt: skip
+chosen = rows_of("int_choice", "benchmark score", score=40, entry_id="e", floor_set="core", preference=1, recipe_preference=1, unit="percent", is_complete=True, is_reproducible=True, is_chosen=True)  # fmt: skip
 NORMALIZED, REASONS = ("int_counted", "normalized", "benchmark"), ("int_counted", "reason_code", "benchmark")
 
 

@@ -4,8 +4,15 @@ from pipeline.read.setup import Setup
 
 RECIPE = recipe("b"), member("b", "x"), member("b", "y"), recipe("b", "like_b", role="fallback"), fact("b", min_version=1)  # fmt: skip
 rival = rows_of(
-    "int_rival", "score stderr_used", stderr_used=4, contest=1, is_complete=True, score_id=lambda row: row["run_id"]
+    "int_rival",
+    "score stderr_used",
+    stderr_used=4,
+    contest=1,
+    protocol_id=1,
+    is_complete=True,
+    score_id=lambda row: row["run_id"],
 )
+PROTOCOL = rows_of("int_protocol")(protocol_id=1)
 
 
 def rivals(given, *others):
@@ -53,7 +60,7 @@ def test_two_protocols_differ_in_each_setting_that_both_know_and_tools_have_thei
 
 def conflicts(given, *others):
     """Against a score of 50 ± 3. Another has ± 4, so their difference has ± 5."""
-    return given(run(), run(), run(), rival(50, 3), others)("int_conflict", "score_id")
+    return given(run(), run(), run(), PROTOCOL, rival(50, 3), others)("int_conflict", "score_id")
 
 
 def test_runs_conflict_beyond_three_standard_errors_of_their_difference(given):

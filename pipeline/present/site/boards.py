@@ -101,7 +101,6 @@ def _fill_rows(board: Board, failures: Failures) -> list[Record]:
             "query": query,
         }
 
-    board.marts.add_macros()
     board.marts.keep("shown_protocols", board.name)
     more = {row["entry_id"]: row for row in board.marts.ask("site_rows", board.name)}
     cells, abouts = read_cells(board.marts, describe, "site_cells", board.name, list(failures))

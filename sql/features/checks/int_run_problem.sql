@@ -58,7 +58,7 @@ placeholders as (
 ),
 
 of_scores as (
-    select source_file, 'warning', code, message
+    select source_file, severity, code, message
     from int_score_problem
     where not is_scoreless or source_file not in (  -- an error may have said why
         select source_file from faults union all select source_file from stg_problem where severity = 'error'

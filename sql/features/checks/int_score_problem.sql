@@ -10,7 +10,7 @@ with unscored_tasks as (
 ),
 
 unscored as (
-    select entry_id, source_file, 'no_score' as code, false as is_scoreless,
+    select entry_id, source_file, 'warning' as severity, 'no_score' as code, false as is_scoreless,
         format('{} has only {}, where {} is scored by {}, so it is on no board. Its numbers are in all_metrics.',
             task, metrics, benchmark, metric) as message
     from unscored_tasks
@@ -19,14 +19,14 @@ unscored as (
 ),
 
 scoreless as (
-    select entry_id, source_file, 'no_score', true,
+    select entry_id, source_file, 'warning', 'no_score', true,
         if(kind = 'console', format('table {} ', run_no), '') || 'has no score that can be used, so it gives no row.'
     from int_run
     anti join (select run_id from int_benchmark_score union all select run_id from unscored_tasks) using (run_id)
 ),
 
 task_versions as (
-    select entry_id, source_file, 'task_version', false,
+    select entry_id, source_file, 'warning', 'task_version', false,
         format(
             'has few-shot {} below task version {:g}, whose stray space ruins scores: '
             || 'not comparable with later versions.',
@@ -37,7 +37,7 @@ task_versions as (
     inner join int_run using (run_id)
     where n_shot > 0 and try_cast(version as double) < min_fewshot_version
     union all
-    select entry_id, max(source_file), 'task_version', false,
+    select entry_id, max(source_file), 'warning', 'task_version', false,
         format('{} has runs of {} at task versions {} and {}, which are not comparable.', model, task, min(version),
             max(version))
     from int_task_score
