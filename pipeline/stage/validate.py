@@ -7,7 +7,7 @@ from typing import Any
 
 import pandera.polars as pa
 import polars as pl
-from pandera.errors import SchemaError, SchemaErrors
+from pandera.errors import SchemaErrors
 
 from pipeline.core import secrets
 from pipeline.schema.declare import Must, Row, columns
@@ -80,8 +80,8 @@ def _without_tokens(frame: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
 
 def _checked(row_type: type[Row], frame: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
     """Reports every failure. A bad value is blanked, or takes its row with it where the row needs it."""
-    with contextlib.suppress(SchemaError):
-        return _schema(row_type).validate(frame), []
+    with contextlib.suppress(SchemaErrors):  # the error that it raises unless lazy is a cycle, and would keep the batch
+        return _schema(row_type).validate(frame, lazy=True), []
     nullable = {column.name for column in columns(row_type) if column.nullable}
     problems, dropped = [], set()
     blanked: dict[str, list[int]] = {}
