@@ -71,9 +71,8 @@ def build_in_memory(
     reuse = inputs.workspace.staged.absolute() if inputs.workspace.has_root else None
     with private_scratch() as temporary, contextlib.ExitStack() as stack:
         folder = stack.enter_context(Output(out).replacing()) if out else None
-        db, _ = _staged_database(
-            stack, inputs, Output(temporary / "staged"), reuse, None, temporary / "spill", progress
-        )
+        staged, spill = Output(temporary / "staged"), temporary / "spill"
+        db, _ = _staged_database(stack, inputs, staged, reuse, None, spill, progress)
         from pipeline.marts.publish import publish
         from pipeline.marts.run import run_only
 

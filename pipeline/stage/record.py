@@ -51,7 +51,8 @@ def remembered(workspace: Workspace, question: str, answer: Callable[[], Any]) -
             return answer()
         found = answer()
         if record := last_build(workspace):
-            _write(Output(workspace.staged), new, record | {"question": question, "answer": found})
+            with contextlib.suppress(OSError):  # it only saves time
+                _write(Output(workspace.staged), new, record | {"question": question, "answer": found})
         return found
 
 

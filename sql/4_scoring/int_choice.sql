@@ -20,7 +20,7 @@ judged as not materialized (
     where is_refiltered is not true or filter = better_filter
 ),
 
-ordered as (  -- most scores have no rival
+ordered as (  -- only the scores that have a rival
     select
         score_id, entry_id, floor_set, benchmark, run_id is null as is_published, departures, is_refiltered,
         -- The order of preference. The first line on which two scores differ decides, and false or less wins.
@@ -29,7 +29,7 @@ ordered as (  -- most scores have no rival
             samples: is_contradicted,  -- its own samples log gives another score
             measure: is_of_something_else(column_changes),
             reproducible: not is_reproducible,
-            filter: is_replaced is true,
+            filter: is_replaced,
             copy: is_copy is true,
             "column": case when run_id is null or len(column_changes) > 0 then 2 when on_column then 0 else 1 end,
             tool: 'tool' in departures,
@@ -48,28 +48,22 @@ ordered as (  -- most scores have no rival
         using (entry_id, floor_set, benchmark)
 ),
 
-placed as (
+placed as (  -- boards take runs, published numbers or both, so each kind has its own winner
     select
-        *, row_number() over (partition by entry_id, floor_set, benchmark order by standing) as preference,
+        score_id, standing, row_number() over rivals as preference, first(standing) over of_its_kind as best,
+        row_number() over of_its_kind = 1 as is_best,
         -- A board that needs a command keeps to the recipe, so that no submission can move another's score.
         row_number() over (partition by entry_id, floor_set, benchmark order by struct_update(
             standing, measure := is_of_something_else(departures), filter := is_refiltered is true, "column" := 0
         )) as recipe_preference
     from ordered
-),
-
-contested as (  -- boards take runs, published numbers or both, so each kind has its own winner
-    select score_id, preference, recipe_preference, preference = first as is_best, standing, best
-    from placed
-    inner join (
-        select entry_id, floor_set, benchmark, is_published, min(preference) as first, arg_min(standing, preference) as best
-        from placed
-        group by all
-    ) using (entry_id, floor_set, benchmark, is_published)
+    window rivals as (partition by entry_id, floor_set, benchmark order by standing),
+        of_its_kind as (partition by entry_id, floor_set, benchmark, is_published order by standing)
 )
 
 select
     judged.* exclude (settings), coalesce(preference, 1) as preference, is_best is not false as is_chosen,
-    coalesce(recipe_preference, 1) as recipe_preference, if(not is_best, first_difference(standing, best), null) as lost_on
+    coalesce(recipe_preference, 1) as recipe_preference,
+    if(not is_best, first_difference(standing, best), null) as lost_on
 from judged
-left join contested using (score_id)
+left join placed using (score_id)

@@ -17,6 +17,7 @@ picked as not materialized (
 ),
 
 -- Rows that were all cut short may be ranked among themselves, on the items that most of each column is on.
+-- That looks across entries, but only a command asks for it, and never a build whose scores are kept.
 usual_extents as (
     select board, benchmark, extent as usual_extent
     from picked
