@@ -28,6 +28,7 @@ def numbers_in(path: Path) -> Iterator[tuple[object, ...]]:
             metric, _, name = key.partition(",")
             if name and isinstance(value, float) and not metric.endswith("_stderr"):
                 error = entry.get(f"{metric}_stderr,{name}")
+                error = None if error == "N/A" else error
                 yield str(path), run["model_name"], run["date"], task, metric, name, value, error
 
 

@@ -19,7 +19,8 @@ ROOT = Path(__file__).resolve().parents[1]
 PROMPT = "Question: a few lines that stand in for one worked example of a prompt.\nAnswer: one of four\n\n"
 FOUR_PROMPTS = json.dumps({f"gen_args_{i}": {"arg_0": PROMPT * 49, "arg_1": " one"} for i in range(4)})
 ONE_PROMPT = json.dumps({"gen_args_0": {"arg_0": PROMPT * 45, "arg_1": {"max_gen_toks": 256}}})
-QUESTION = json.dumps({"question": PROMPT * 3, "choices": PROMPT.split()[:4], "examples": PROMPT * 48})
+# Few real prompts are all ASCII, which Python reads faster.
+QUESTION = json.dumps({"question": f"At 20 °C… {PROMPT * 3}", "examples": PROMPT * 48}, ensure_ascii=False)
 
 # A mix like that of 42 public results files, which hold 48 KB and 37 numbers on average. Each kind has its share,
 # back end, limit, shots and tasks. A model's back ends give it two or three rows.
@@ -72,7 +73,7 @@ def results_file(model: str, known: dict[str, Task], members: dict[str, list[str
         results[group] = {"alias": group, "acc,none": mean / sum(sizes[task] for task in members[group])}
     defined = {"test_split": "test", "doc_to_text": PROMPT, "output_type": "multiple_choice", "num_fewshot": shots}
     defined |= {"metric_list": [{"metric": "acc", "aggregation": "mean", "higher_is_better": True}]}
-    defined |= {f"setting_{i}": PROMPT[:33] for i in range(10)}
+    defined |= {f"setting_{i}": PROMPT[:11] for i in range(20)}
     return {
         "results": dict(sorted(results.items())),
         "group_subtasks": {name: members.get(name, []) for name in names},
