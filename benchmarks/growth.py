@@ -66,7 +66,7 @@ def noted_table(n_cells: int, suffix: str) -> Files:
 
 
 def printed_tables(n_tables: int) -> Files:
-    table = "|Tasks|Version|Filter|n-shot|Metric|Value| |Stderr|\n|piqa|1|none|0|acc|0.5|±|0.01|\n"
+    table = "|Tasks|Version|Filter|n-shot|Metric|Value| |Stderr|\n|piqa|1|none|0|acc|0.5000|±|0.0117|\n"
     header = "hf (pretrained=load/model-{}), limit: None, num_fewshot: 0, batch_size: 1\n"
     return {"runs/m/log.txt": "".join(header.format(i) + table for i in range(n_tables))}
 
