@@ -227,7 +227,7 @@ def test_every_link_leads_to_a_file_and_to_a_heading_in_it():
 
 @pytest.mark.parametrize(
     ("args", "allowed"),
-    [(["--help"], []), (["show"], ["duckdb"]), (["sql", "select 1"], ["duckdb"]), (["build"], ["duckdb"])],
+    [(["--help"], []), (["show"], ["duckdb"]), (["sql", "select 1"], ["duckdb"]), (["build"], [])],
 )
 def test_light_commands_import_nothing_heavy(shipped, args, allowed):
     done = subprocess.run(

@@ -19,13 +19,12 @@ from pipeline.core import resources
 
 sys.modules["hypothesis"] = None  # which pandera imports wherever it is installed
 resources.n_cores, made = lambda: 1, []
-if sys.argv[1] == "rank":
-    from pipeline.marts.database import Database
+from pipeline.marts.database import Database
 
-    create = Database.create
-    Database.create = lambda db, name, select, *rest, **more: (
-        made.append([name, select.endswith("with no data")]), create(db, name, select, *rest, **more)
-    )
+create = Database.create
+Database.create = lambda db, name, select, *rest, **more: (
+    made.append([name, select.endswith("with no data")]), create(db, name, select, *rest, **more)
+)
 atexit.register(lambda: print(json.dumps({"made": made, "modules": [name for name, own in sys.modules.items() if own]})))
 from pipeline.cli import main
 main()
@@ -38,25 +37,16 @@ PACKAGES = {
 }
 
 
-def watched(*args):
-    done = subprocess.run([sys.executable, "-c", WATCHED, *args], capture_output=True, text=True, check=True)
-    return json.loads(done.stdout.splitlines()[-1])
-
-
 def packages(modules):
     tops = {name.partition(".")[0] for name in modules}
     return {top for top in tops - sys.stdlib_module_names - {"sitecustomize"} if not top.startswith(("_", "cython"))}
 
 
 @pytest.fixture(scope="module")
-def space(tmp_path_factory):
+def ranking(tmp_path_factory):
     runs = {f"runs/{name}.json": results(name, {"hellaswag": 0.4, "piqa": 0.6}) for name in ("owl", "jay")}
-    return Space(tmp_path_factory.mktemp("plain"), runs)
-
-
-@pytest.fixture(scope="module")
-def ranking(space):
-    return watched("rank", space.root / "raw/runs")
+    command = [sys.executable, "-c", WATCHED, "rank", Space(tmp_path_factory.mktemp("plain"), runs).root / "raw/runs"]
+    return json.loads(subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-1])
 
 
 def test_rank_runs_no_more_steps_than_it_did(ranking):
@@ -69,12 +59,7 @@ def test_rank_imports_no_more_than_it_did(ranking):
     assert sum(name.startswith("pipeline.") for name in ranking["modules"]) <= 138
 
 
-def test_a_build_with_nothing_to_do_opens_no_database(space):
-    modules = watched("build", "-C", space.build().root)["modules"]
-    assert packages(modules) <= {"click", "msgspec", "pipeline", "typing_extensions"}
-
-
-def test_it_prints_the_same_again_but_for_another_width_or_strict(tmp_path, monkeypatch):
+def test_a_build_with_nothing_to_do_prints_the_same_again_but_for_another_width_or_strict(tmp_path, monkeypatch):
     space = Space(tmp_path, {"runs/a.json": results("owl", {"hellaswag": 0.4, "piqa": 0.6}), "runs/results.json": "{"})
     first, again = space.run("build"), space.run("build")
     assert "owl" in again.stdout == first.stdout
