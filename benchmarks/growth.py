@@ -155,14 +155,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--limits", action="store_true")
     print("| Load | Size | CPU seconds | ÷ the size before | Peak GB |\n|---|---|---|---|---|")
-    for name, make, sizes in LIMITS if parser.parse_args().limits else GROWTH:
+    at_limits = parser.parse_args().limits
+    for name, make, sizes in LIMITS if at_limits else GROWTH:
         before = None
         for size in sizes:
             seconds, peak = build(make(size))
             ratio = f"{seconds / before:.1f}" if before else ""
             print(f"| {name} | {size:,} | {seconds:.1f} | {ratio} | {peak:.2f} |", flush=True)
             before = seconds
-    print("| `curves` on checkpoints of 60 tasks | 3,000 | {:.1f} | | {:.2f} |".format(*curves()))
+    if not at_limits:
+        print("| `curves` on checkpoints of 60 tasks | 3,000 | {:.1f} | | {:.2f} |".format(*curves()))
 
 
 if __name__ == "__main__":

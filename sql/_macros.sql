@@ -208,6 +208,9 @@ create macro choice_no(choices, names, measure) as
 -- A filter fails a model when it costs over ten points against another.
 create macro fails_format(strict_score, lenient_score) as lenient_score - strict_score > 10;
 
+-- Whether a score's run also has it by the filter that its column takes in place of the usual one.
+create macro has_better_filter(better_filter, other_filters) as (better_filter in other_filters) is true;
+
 -- Whether two metrics are a generated and a most likely answer to the same questions, as where an API gives no odds.
 create macro is_other_way(metric, other) as
     greatest(metric, other) = 'exact_match' and least(metric, other) in ('acc', 'acc_norm');

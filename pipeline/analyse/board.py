@@ -76,8 +76,8 @@ class Board:
     def _scaled(self, spread: str) -> str:
         if self.choice.scores == "raw":
             return spread
-        self.marts.add_macros()
         normalized = "normalized_stderr" if spread == "stderr_used" else f"normalize_points({spread}, chance)"
+        self.marts.add_macros(normalized)
         return f"if(unit = 'percent', {normalized}, {spread})"
 
     def _rows(self) -> list[Record]:

@@ -26,10 +26,11 @@ def _check(must: Must) -> pa.Check:
 @functools.cache
 def _passes(row_type: type[Row]) -> dict[str, pl.Expr]:
     """For each column that has a rule, whether a row keeps them all. Flattening gave the types."""
-    rules = {c.name: [_holds(must) for must in c.checks] for c in columns(row_type)}
-    for column in columns(row_type):
-        rules[column.name] += [] if column.nullable else [pl.col(column.name).is_not_null()]
-    return {name: pl.all_horizontal(own) for name, own in rules.items() if own}
+    return {
+        column.name: pl.all_horizontal(*map(_holds, column.checks), pl.col(column.name).is_not_null() | column.nullable)
+        for column in columns(row_type)
+        if column.checks or not column.nullable
+    }
 
 
 @functools.cache
@@ -45,9 +46,10 @@ def _failures(row_type: type[Row], frame: pl.DataFrame) -> Iterator[tuple[int, s
     passes = frame.select(**_passes(row_type))
     failing = {name for name in passes.columns if not passes[name].all()}
     is_suspect = ~passes.select(pl.all_horizontal(pl.all())).to_series()
-    repeats = frame.select(row_type.key).is_duplicated() if row_type.key else is_suspect & False
-    suspects = (is_suspect | repeats).arg_true()
-    key = row_type.key if repeats.any() else ()
+    key: tuple[str, ...] = ()
+    if row_type.key and (repeats := frame.select(row_type.key).is_duplicated()).any():
+        key, is_suspect = row_type.key, is_suspect | repeats
+    suspects = is_suspect.arg_true()
     checked = {
         column.name: pa.Column(TYPES[column.type], list(map(_check, column.checks)), column.nullable)
         for column in columns(row_type)

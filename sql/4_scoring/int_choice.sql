@@ -10,13 +10,13 @@ with scores as not materialized (
 judged as not materialized (
     select
         scores.* exclude (protocol, recipe, line_no, asked_as, prompt, is_outdated, setup, other_filters, usual_score),
-        column_changes, on_column, departures, settings, (better_filter in other_filters) is true as is_replaced,
+        column_changes, on_column, departures, settings, has_better_filter(better_filter, other_filters) as is_replaced,
         case
             when len(departures) > 0 then false
             when n_shot is not null or (recipe_shots is null and scores.floor_set not in ('extra', 'catalog')) then true
         end as on_protocol  -- null where the shots are unknown
     from scores
-    inner join (select *, hash(protocol) as settings from int_protocol) using (protocol_id)
+    inner join int_protocol using (protocol_id)
     where is_refiltered is not true or filter = better_filter
 ),
 

@@ -2,6 +2,7 @@
 -- This is all that a score takes from other entries.
 --
 -- way: Equal for protocols that have the same main settings.
+-- settings: Equal for protocols that are the same in all their settings.
 -- better_filter: The variant's other filter, where the usual one fails some run and this one fails none.
 with protocols as (
     select *, protocol_key(protocol, recipe) as way
@@ -36,7 +37,7 @@ uses as (
         any_value(n_shot) as n_shot, min(variant_no) as variant_no
     from int_benchmark_score
     inner join (select protocol_id, better_filter from of_runs) using (protocol_id)
-    where if(is_refiltered, filter = better_filter, (better_filter in other_filters) is not true)
+    where if(is_refiltered, filter = better_filter, not has_better_filter(better_filter, other_filters))
     group by protocol_id
 ),
 
@@ -69,7 +70,7 @@ columns as (
 
 select
     *, len(column_changes) = 0 and way is not distinct from usual_way as on_column,
-    differing(protocol, recipe) as departures
+    differing(protocol, recipe) as departures, hash(protocol) as settings
 from (
     select * replace (filled_in(recipe, usual) as recipe), differing(protocol, usual) as column_changes
     from of_runs

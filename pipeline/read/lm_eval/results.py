@@ -35,15 +35,17 @@ def read_as_written(source: Source, rows: Rows) -> bool:
         return False
     try:
         file = _decode(source.data)
-        has_own_keys = file.limit or file.max_samples or file.args or file.metadata
-        is_usual = "limit" in as_dict(file.config) and not has_own_keys
-        document = {"config": file.config} if is_usual else msgspec.json.decode(source.data)
     except (msgspec.DecodeError, UnicodeDecodeError):
         return False  # the slower way takes any shape
     if type(file.results) is not dict or not (file.versions or "model_args" in as_dict(file.config)):
         return False
     if file.config_general is not None or "|" in "".join(file.results) or _is_nested(file.results, file.versions):
         return False  # it may be lighteval's, or a script's
+    is_usual = "limit" in as_dict(file.config) and not (file.limit or file.max_samples or file.args or file.metadata)
+    try:
+        document = {"config": file.config} if is_usual else msgspec.json.decode(source.data)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return False
     return _read(file, document, source, rows)
 
 

@@ -5,9 +5,11 @@
 -- split_key: What `--split-by` takes to set them apart: a model argument or model_sha.
 -- seen: The differing values.
 with rivals as (
-    select hash(contest, settings_id) as contest, run_id, entry_id, floor_set, benchmark, source_file, arguments, tool
+    select
+        hash(contest, protocols.settings) as contest,
+        run_id, entry_id, floor_set, benchmark, source_file, arguments, tool
     from int_rival
-    inner join (select protocol_id, hash(protocol) as settings_id from int_protocol) using (protocol_id)
+    inner join (select protocol_id, settings from int_protocol) as protocols using (protocol_id)
     inner join int_run using (run_id, entry_id)
     where score_id not in (select unnest(other_ids) from int_seed_mean)
 ),
